@@ -1,0 +1,1 @@
+"""Simpler systems to compare with."""

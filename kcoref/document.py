@@ -1,0 +1,118 @@
+"""Plain data that every part shares: a document, its labels and its parse. Spans are half-open."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+Span = tuple[int, int]
+Cluster = tuple[Span, ...]
+
+
+class Coverage(StrEnum):
+    """How much a corpus labels, and so what its silence means."""
+
+    COMPLETE = "complete"  # OntoNotes, OntoGUM: whatever is in no cluster corefers with nothing
+    ENTITIES = "entities"  # LitBank, GOLEM: every mention of some entities, nothing about the rest
+    PRONOUNS = "pronouns"  # WinoBias, TNE: only the links of the labelled pronouns can be trusted
+    CHOICES = "choices"  # GAP: a pronoun against a few names; their other mentions are unmarked
+    MENTIONS = "mentions"  # GUM: mention boundaries and split antecedents; links of another scheme
+
+
+@dataclass(frozen=True)
+class Gold:
+    """Labels, in character offsets. Clusters may be singletons."""
+
+    clusters: tuple[Cluster, ...]
+    coverage: Coverage = Coverage.COMPLETE
+    non_links: tuple[tuple[Span, Span], ...] = ()  # (pronoun, a mention that it does not refer to)
+    splits: tuple[tuple[Span, Cluster], ...] = ()  # (plural mention, the mentions that it sums up)
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A stretch of characters and the name of whoever says it."""
+
+    span: Span
+    speaker: str
+
+
+@dataclass(frozen=True)
+class Document:
+    """A text with whatever its source knows about it. Raw text has no tokens or sentences."""
+
+    id: str
+    text: str
+    tokens: tuple[Span, ...] = ()  # character offsets
+    sentences: tuple[Span, ...] = ()  # token offsets
+    turns: tuple[Turn, ...] = ()
+    genre: str = ""
+    gold: Gold | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Parse:
+    """A parsed text, one item a token in each sequence. White space is never a token."""
+
+    language: str
+    text: str
+    offsets: Sequence[Span]  # into `text`
+    words: Sequence[str]  # as the parser saw them: with straight quotes
+    lemmas: Sequence[str]  # lower case
+    pos: Sequence[str]
+    tags: Sequence[str]
+    deps: Sequence[str]
+    heads: Sequence[int]  # a root is its own head
+    sentences: Sequence[Span]  # token offsets
+    entities: Sequence[tuple[int, int, str]] = ()  # token offsets and label
+    turns: Sequence[Turn] = ()
+    genre: str = ""
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @cached_property
+    def lowered(self) -> list[str]:
+        known: dict[str, str] = {}
+        return [known.setdefault(word, word.lower()) for word in self.words]
+
+    @cached_property
+    def children(self) -> list[tuple[int, ...]]:
+        found: dict[int, list[int]] = {}
+        for token, head in enumerate(self.heads):
+            if head != token:
+                found.setdefault(head, []).append(token)
+        return [tuple(found.get(token, ())) for token in range(len(self))]
+
+    @cached_property
+    def sentence_of(self) -> list[int]:
+        return [index for index, span in enumerate(self.sentences) for _ in range(*span)]
+
+    @cached_property
+    def speakers(self) -> list[str]:
+        """Each token's speaker, or the empty string."""
+        speakers = [""] * len(self)
+        for turn in self.turns:
+            start, end = self.token_span(turn.span)
+            speakers[start:end] = [turn.speaker] * (end - start)
+        return speakers
+
+    @cached_property
+    def entity_labels(self) -> dict[int, str]:
+        return {token: label for start, end, label in self.entities for token in range(start, end)}
+
+    def dependents(self, token: int, *deps: str) -> list[int]:
+        return [child for child in self.children[token] if self.deps[child] in deps]
+
+    def char_span(self, tokens: Span) -> Span:
+        return self.offsets[tokens[0]][0], self.offsets[tokens[1] - 1][1]
+
+    def token_span(self, characters: Span) -> Span:
+        return covering_tokens(self.offsets, characters)
+
+
+def covering_tokens(offsets: Sequence[Span], characters: Span) -> Span:
+    """The tokens that a character span touches; an empty span if it touches none."""
+    start = bisect_right(offsets, characters[0], key=lambda token: token[1])
+    return start, max(start, bisect_left(offsets, characters[1], key=lambda token: token[0]))

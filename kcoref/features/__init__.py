@@ -1,0 +1,1 @@
+"""Parses turned into arrays."""

@@ -1,0 +1,56 @@
+"""Opening, writing and placing files."""
+
+import lzma
+import os
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import platformdirs
+
+from kcoref.errors import InputError
+
+STANDARD_INPUT = Path("-")
+
+
+def cache_folder(*parts: str) -> Path:
+    """A folder for what can be computed again, under `KCOREF_CACHE` or the user's cache."""
+    folder = Path(os.environ.get("KCOREF_CACHE") or platformdirs.user_cache_dir("kcoref"), *parts)
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """The lines of a UTF-8 file, compressed or not, with their own line ends."""
+    import smart_open
+
+    source = sys.stdin.fileno() if path == STANDARD_INPUT else path
+    number = 0
+    try:
+        with smart_open.open(source, encoding="utf-8-sig", newline="") as lines:
+            for number, line in enumerate(lines, 1):
+                yield number, line
+    except UnicodeDecodeError as error:
+        line_number = number + 1 + error.object.count(b"\n", 0, error.start)
+        raise InputError("not UTF-8 text; save it as UTF-8", path, line_number) from None
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+        raise InputError(getattr(error, "strerror", None) or str(error), path) from None
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A scratch path that becomes `path` only if the block ends well."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{os.getpid()}.{path.name}")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def usable_cores() -> int:
+    affinity = getattr(os, "sched_getaffinity", None)
+    return len(affinity(0)) if affinity else os.cpu_count() or 1

@@ -1,0 +1,1 @@
+"""Results turned into rewritten text and pages."""

@@ -1,0 +1,95 @@
+"""What a resolver returns. Spans are half-open offsets into the text as it was given."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from kcoref.document import Cluster, Parse, Span
+
+
+@dataclass(frozen=True)
+class Antecedent:
+    """A mention that names an entity which a pronoun stands for."""
+
+    span: Span
+    text: str
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"span": list(self.span), "text": self.text}
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What one knowledge source says of one candidate."""
+
+    value: str
+    fact: str  # the value's grounds, in words
+    weight: float  # attention, averaged over the rival candidates; 0 with no rival or when pruned
+    score: float  # this source's share of the knowledge score
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A mention that was weighed for a pronoun. Having no antecedent scores 0."""
+
+    span: Span
+    text: str
+    context_score: float  # F_c
+    knowledge_score: float  # F_k, the sum of the sources' scores
+    pruned: bool
+    knowledge: dict[str, Evidence]
+
+    @property
+    def score(self) -> float:
+        return self.context_score + self.knowledge_score
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "span": list(self.span),
+            "text": self.text,
+            "score": self.score,
+            "context_score": self.context_score,
+            "knowledge_score": self.knowledge_score,
+            "pruned": self.pruned,
+            "knowledge": {name: dict(vars(found)) for name, found in self.knowledge.items()},
+        }
+
+
+@dataclass(frozen=True)
+class Pronoun:
+    """A pronoun, with one antecedent for each entity that it stands for."""
+
+    span: Span
+    text: str
+    probability: float  # that the best antecedent is right, also when it is below the threshold
+    antecedents: tuple[Antecedent, ...]
+    candidates: tuple[Candidate, ...] | None = None  # only where an explanation was asked for
+
+    def to_dict(self) -> dict[str, Any]:
+        line = {
+            "span": list(self.span),
+            "text": self.text,
+            "probability": self.probability,
+            "antecedents": [antecedent.to_dict() for antecedent in self.antecedents],
+        }
+        if self.candidates is not None:
+            line["candidates"] = [candidate.to_dict() for candidate in self.candidates]
+        return line
+
+
+@dataclass(frozen=True)
+class Result:
+    """One document's clusters and pronouns."""
+
+    id: str
+    text: str
+    clusters: tuple[Cluster, ...]
+    pronouns: tuple[Pronoun, ...]
+    _parse: Parse = field(repr=False, compare=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The output line."""
+        return {
+            "id": self.id,
+            "clusters": [[list(span) for span in cluster] for cluster in self.clusters],
+            "pronouns": [pronoun.to_dict() for pronoun in self.pronouns],
+        }

@@ -1,0 +1,1 @@
+"""Parsing, heads, mentions and predicate-argument edges."""

@@ -1,0 +1,213 @@
+"""Document -> Parse, with spaCy. Layout and typography are levelled first; offsets survive."""
+
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from kcoref.document import Document, Parse, Span
+from kcoref.syntax.forms import Form, WordForms
+from kcoref.syntax.languages import language_of
+from kcoref.syntax.pipelines import pipeline_path
+
+if TYPE_CHECKING:
+    from spacy.language import Language as Pipeline
+    from spacy.tokens import Doc
+
+LONGEST_PASSAGE = 4000  # characters given to spaCy at once: its memory grows with them
+LONGEST_SENTENCE = 200  # tokens; text without full stops is cut, so that later work stays linear
+BATCH_CHARACTERS = 12_000
+
+# One character for one, so that offsets hold.
+_LEVELLED = {
+    **dict.fromkeys(map(ord, "‘’‚‛ʼ"), "'"),
+    **dict.fromkeys(map(ord, "“”„‟"), '"'),
+    **dict.fromkeys([0, 0x200B, 0x2060, 0xFEFF], " "),
+    **dict.fromkeys(range(0xD800, 0xE000), "\ufffd"),
+}
+_PARAGRAPH_BREAK = re.compile(r"(?:\r\n|\n|\r(?!\n))[^\S\r\n]*[\r\n]\s*|\u2029")
+_CUTS = (re.compile(r"(?s:.*)(?:[a-z][.!?][\"')]* |[。！？])"), re.compile(r"(?s:.*) "))
+
+
+def levelled(text: str) -> str:
+    return text.translate(_LEVELLED)
+
+
+@cache
+def _load(name: str, entities: bool) -> tuple["Pipeline", WordForms]:
+    import spacy
+    from thinc.api import use_ops
+
+    unused = ["senter"] if entities else ["senter", "ner"]
+    with use_ops("numpy", use_blis=False):  # numpy's matrix product is the faster one
+        pipeline = spacy.load(pipeline_path(name), exclude=unused)
+    return pipeline, WordForms(pipeline)
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+class Parser:
+    """Parses documents, over their own tokens and sentences where they have them."""
+
+    def __init__(self, language: str = "en", *, entities: bool = False) -> None:
+        self.language = language_of(language)
+        self.entities = entities
+        self._runs = re.compile(rf"\S{{1,{self.language.longest_word}}}")
+
+    @property
+    def pipeline(self) -> "Pipeline":
+        return _load(self.language.pipeline, self.entities)[0]
+
+    @property
+    def name(self) -> str:
+        return f"{self.language.pipeline} {self.pipeline.meta['version']}"
+
+    def parse(self, document: Document) -> Parse:
+        return self.parse_all([document])[0]
+
+    def parse_all(self, documents: Sequence[Document]) -> list[Parse]:
+        """Short documents share batches and long ones are parsed a passage at a time."""
+        builders = [ParseBuilder(document, self.language.code) for document in documents]
+        batch: list[tuple[ParseBuilder, Doc]] = []
+        size = 0
+        for builder in builders:
+            for passage in self._passages(builder.document):
+                batch.append((builder, passage))
+                size += passage[-1].idx + 1
+                if size >= BATCH_CHARACTERS:
+                    self._annotate(batch)
+                    batch, size = [], 0
+        self._annotate(batch)
+        forms = _load(self.language.pipeline, self.entities)[1]
+        return [builder.finish(forms.lemmas_and_pos(builder.forms())) for builder in builders]
+
+    def _annotate(self, batch: list[tuple["ParseBuilder", "Doc"]]) -> None:
+        parsed = self.pipeline.pipe([passage for _, passage in batch], batch_size=len(batch) or 1)
+        with _thread_pools().limit(limits=1, user_api="blas"):  # too small to gain from threads
+            for (builder, _), passage in zip(batch, parsed, strict=True):
+                builder.add(passage)
+
+    def _passages(self, document: Document) -> Iterator["Doc"]:
+        from spacy.tokens import Doc
+
+        text, tokens = levelled(document.text), document.tokens
+        if not tokens:
+            yield from map(self.pipeline.make_doc, self._cut(text, document))
+            return
+        for first, last in document.sentences or [(0, len(tokens))]:
+            for start in range(first, last, LONGEST_SENTENCE):
+                spans = tokens[start : min(last, start + LONGEST_SENTENCE)]
+                yield Doc(
+                    self.pipeline.vocab,
+                    words=[text[a:b].strip() or "_" for a, b in spans],
+                    spaces=[text[b : b + 1].isspace() for _, b in spans],
+                    sent_starts=[True] + [False] * (len(spans) - 1),
+                )
+
+    def _cut(self, text: str, document: Document) -> Iterator[str]:
+        """Paragraphs with single spaces; long ones are cut after a sentence, else a word."""
+        breaks = {match.end() for match in _PARAGRAPH_BREAK.finditer(text)}
+        edges = sorted({0, len(text), *breaks, *(turn.span[0] for turn in document.turns)})
+        for first, last in zip(edges, edges[1:], strict=False):
+            paragraph, start = " ".join(self._runs.findall(text, first, last)), 0
+            while start < len(paragraph):
+                end = start + LONGEST_PASSAGE
+                if end < len(paragraph):
+                    cuts = (
+                        cut.match(paragraph, start + LONGEST_PASSAGE // 2, end) for cut in _CUTS
+                    )
+                    end = next((found.end() for found in cuts if found), end)
+                if passage := paragraph[start:end].strip():
+                    yield passage
+                start = end
+
+
+class ParseBuilder:
+    """Joins the parsed passages of a document into plain data."""
+
+    def __init__(self, document: Document, language: str) -> None:
+        self.document, self._language = document, language
+        self._words: list[str] = []
+        self._tags: list[str] = []
+        self._deps: list[str] = []
+        self._heads: list[int] = []
+        self._starts: list[int] = []
+        self._entities: list[tuple[int, int, str]] = []
+
+    def add(self, passage: "Doc") -> None:
+        """Takes the tokens that are not white space; their heads skip over those that are."""
+        rows = passage.to_array(["ORTH", "TAG", "DEP", "HEAD", "SENT_START", "IS_SPACE"])
+        kept = rows[:, -1] == 0
+        first = len(self._words)
+        position = first + np.concatenate([[0], np.cumsum(kept)])  # (tokens + 1,)
+        own = np.arange(len(rows))
+        heads = own + rows[:, -3].astype(np.int64)
+        heads = np.where(kept[heads], heads, heads[heads])
+        self._heads += position[np.where(kept[heads], heads, own)][kept].tolist()
+        self._starts += [first, *position[:-1][rows[:, -2] == 1].tolist()]
+        for column, values in enumerate([self._words, self._tags, self._deps]):
+            keys = rows[kept, column].tolist()
+            names = {key: sys.intern(levelled(passage.vocab.strings[key])) for key in set(keys)}
+            values.extend(map(names.__getitem__, keys))
+        for entity in passage.ents:
+            start, end = int(position[entity.start]), int(position[entity.end])
+            if start < end:
+                self._entities.append((start, end, entity.label_))
+
+    def forms(self) -> list[Form]:
+        return list(zip(self._words, self._tags, self._deps, strict=True))
+
+    def finish(self, lemmas_and_pos: Sequence[tuple[str, str]]) -> Parse:
+        return Parse(
+            language=self._language,
+            text=self.document.text,
+            offsets=self.document.tokens or list(_locate(self._words, self.document.text)),
+            words=self._words,
+            lemmas=[lemma for lemma, _ in lemmas_and_pos],
+            pos=[pos for _, pos in lemmas_and_pos],
+            tags=self._tags,
+            deps=self._deps,
+            heads=self._heads,
+            sentences=self._sentences(),
+            entities=self._entities,
+            turns=self.document.turns,
+            genre=self.document.genre,
+        )
+
+    def _sentences(self) -> list[Span]:
+        edges = sorted({*self._starts, len(self._words)})
+        sentences = [
+            (start, min(last, start + LONGEST_SENTENCE))
+            for first, last in zip(edges, edges[1:], strict=False)
+            for start in range(first, last, LONGEST_SENTENCE)
+        ]
+        for start, end in sentences:
+            for token in range(start, end):
+                if not start <= self._heads[token] < end:
+                    self._heads[token] = token
+        return sentences
+
+
+def _locate(words: Iterable[str], text: str) -> Iterator[Span]:
+    text, end = levelled(text), 0
+    for word in words:
+        start = text.index(word, end)
+        end = start + len(word)
+        yield start, end
+
+
+def parse_of(doc: "Doc") -> Parse:
+    """The parse that a spaCy pipeline has already made."""
+    words = [token for token in doc if not token.is_space]
+    tokens = tuple((token.idx, token.idx + len(token)) for token in words)
+    builder = ParseBuilder(Document("", doc.text, tokens), doc.lang_)
+    if words:
+        builder.add(doc)
+    return builder.finish([((token.lemma_ or token.text).lower(), token.pos_) for token in words])

@@ -1,0 +1,1 @@
+"""The built knowledge tables, installed as `kcoref_tables`."""
