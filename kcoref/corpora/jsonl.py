@@ -67,7 +67,7 @@ def record_id(record: Mapping[str, Any], default: str) -> str:
     return default if name is None else str(name)
 
 
-def record_clusters(record: Mapping[str, Any], text: str) -> tuple[Cluster, ...]:
+def _clusters(record: Mapping[str, Any], text: str) -> tuple[Cluster, ...]:
     return distinct_clusters(
         [_span(span, text, "clusters") for span in _list(cluster, 'each of "clusters"')]
         for cluster in _list(record.get("clusters"), '"clusters"')
@@ -155,4 +155,4 @@ def _gold(record: Mapping[str, Any], text: str) -> Gold | None:
             raise InputError('each of "splits" must be [span, [span, ...]]')
         members = (_span(span, text, "splits") for span in _list(split[1], "a split's second item"))
         splits.append((_span(split[0], text, "splits"), tuple(members)))
-    return Gold(record_clusters(record, text), Coverage(coverage), splits=tuple(splits))
+    return Gold(_clusters(record, text), Coverage(coverage), splits=tuple(splits))
