@@ -77,7 +77,7 @@ def _columns(line: str) -> list[str]:
             return [*cells, ""]
         if len(cells) > WORD + 1:
             return cells
-    if len(cells) == 2 and cells[0].isdigit() and " " not in cells[1]:
+    if len(cells) == 2 and cells[0].isdigit() and line.count("\t") == 2:
         return [*cells, ""]
     return cells if len(cells) == 3 and cells[0].isdigit() else line.split()
 
@@ -97,20 +97,14 @@ class _Part:
             self.draft.genre = genre[1]
         self.speaker = ""
         self.hyphens: set[int] = set()
-        self.has_three_columns = False
+        self.width = 0  # columns in the first line
 
     def add_line(self, line: str, number: int) -> None:
         if not line:
             self.draft.end_sentence(self.speaker)
             return
         cells = _columns(line)
-        self.has_three_columns = len(cells) == 3 and cells[0].isdigit()
-        if not self.has_three_columns and (len(cells) < WORD + 2 or not cells[2].isdigit()):
-            raise InputError(
-                "expected the columns document, part, word number, word, ..., coreference "
-                "(or word number, word, coreference), separated by spaces or tabs"
-            )
-        word = cells[1 if self.has_three_columns else WORD]
+        word = self._word(cells)
         if word == "[WORD]":
             raise InputError(SKELETON)
         if word == "-" and cells[TAG : TAG + 1] == ["HYPH"]:
@@ -121,10 +115,21 @@ class _Part:
         brackets = () if cells[-1] in NOTHING else parse_brackets(cells[-1])
         self.draft.add_word(ESCAPES.get(word, word), brackets, number)
 
+    def _word(self, cells: list[str]) -> str:
+        self.width = self.width or len(cells)
+        if self.width > 3 and len(cells) > WORD + 1 and cells[2].isdigit():
+            return cells[WORD]
+        if self.width == len(cells) == 2 or (self.width == len(cells) == 3 and cells[0].isdigit()):
+            return cells[-2]
+        raise InputError(
+            "expected the columns document, part, word number, word, ..., coreference (or only "
+            "word number, word, coreference) in every line, separated by spaces or tabs"
+        )
+
     def document(self) -> Document:
         draft = self.draft
         draft.end_sentence(self.speaker)
-        if self.has_three_columns and len(draft.sentences) == 1:
+        if self.width == 3 and len(draft.sentences) == 1:
             draft.sentences = _guess_sentences(draft.words)
             draft.speakers = [""] * len(draft.sentences)
         gaps = gaps_before(draft.words, draft.sentences, self.hyphens)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from kcoref.corpora.assembly import (
     PARAGRAPH_BREAK,
@@ -49,6 +50,13 @@ def read_conllu(path: Path) -> Iterator[Document]:
         yield current.document()
 
 
+class _Multiword(NamedTuple):
+    form: str
+    start: int  # among the document's words
+    last: int  # its last word's number in the sentence
+    gap_after: str
+
+
 class _Text:
     """The lines from one `# newdoc` to the next."""
 
@@ -59,7 +67,7 @@ class _Text:
         self.next_gap = ""
         self.speaker = ""
         self.last_word = 0  # its number in the sentence
-        self.range_end, self.range_rest, self.range_gap = 0, "", " "  # of a multiword token
+        self.multiword: _Multiword | None = None
         self.splits: dict[tuple[str, int], list[str]] = {}  # (entity, word) -> the entities summed
 
     def add_comment(self, key: str, value: str) -> None:
@@ -75,7 +83,7 @@ class _Text:
     def end_sentence(self) -> None:
         if self.last_word:
             self.draft.end_sentence(self.speaker)
-            self.speaker, self.last_word, self.range_end = "", 0, 0
+            self.speaker, self.last_word, self.multiword = "", 0, None
 
     def add_line(self, line: str, number: int) -> None:
         cells = line.split("\t")
@@ -89,7 +97,7 @@ class _Text:
         misc = {key.strip().lower(): value.strip() for key, _, value in pairs}
         gap_after = "" if misc.get("spaceafter", "").lower() == "no" else " "
         if kind == "-":
-            self.range_end, self.range_rest, self.range_gap = int(word_id[3]), word, gap_after
+            self.multiword = _Multiword(word, len(self.draft.words), int(word_id[3]), gap_after)
             return
         if not kind and index != self.last_word + 1:
             raise InputError(
@@ -103,15 +111,16 @@ class _Text:
             self.last_word = index
         if word:
             self.gaps.append(self.next_gap)
-            self.next_gap = self._gap_in_range(word) if index <= self.range_end else gap_after
+            self.next_gap = gap_after
+        if self.multiword and self.multiword.last == self.last_word:
+            self._end_multiword(self.multiword)
 
-    def _gap_in_range(self, word: str) -> str:
+    def _end_multiword(self, token: _Multiword) -> None:
         """The words of "don't" are joined again; those of "del" cannot be, and stay "de el"."""
-        if self.last_word == self.range_end:
-            return self.range_gap
-        is_prefix = self.range_rest.startswith(word)
-        self.range_rest = self.range_rest.removeprefix(word) if is_prefix else ""
-        return "" if self.range_rest else " "
+        words = self.draft.words[token.start :]
+        if "".join(words) == token.form:
+            self.gaps[token.start + 1 :] = [""] * (len(words) - 1)
+        self.next_gap, self.multiword = token.gap_after, None
 
     def _brackets(self, cell: str) -> Iterator[Bracket]:
         for opens, label, closes in parse_brackets(cell):

@@ -8,18 +8,8 @@ from kcoref.document import Coverage, Document, Gold, Span
 from kcoref.errors import InputError
 from kcoref.files import numbered_lines
 
-COLUMNS = [
-    "ID",
-    "Text",
-    "Pronoun",
-    "Pronoun-offset",
-    "A",
-    "A-offset",
-    "A-coref",
-    "B",
-    "B-offset",
-    "B-coref",
-]
+NAME_COLUMNS = ("A", "A-offset", "A-coref", "B", "B-offset", "B-coref")
+COLUMNS = ("ID", "Text", "Pronoun", "Pronoun-offset", *NAME_COLUMNS)
 QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 TRUTH = {"true": True, "false": False, "1": True, "0": False}
 

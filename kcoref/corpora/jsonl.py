@@ -153,6 +153,9 @@ def _gold(record: Mapping[str, Any], text: str) -> Gold | None:
     for split in _list(record.get("splits") or (), '"splits"'):
         if len(_list(split, 'each of "splits"')) != 2:
             raise InputError('each of "splits" must be [span, [span, ...]]')
-        members = (_span(span, text, "splits") for span in _list(split[1], "a split's second item"))
+        members = (
+            _span(span, text, "splits")
+            for span in _list(split[1], 'the second item of each of "splits"')
+        )
         splits.append((_span(split[0], text, "splits"), tuple(members)))
     return Gold(_clusters(record, text), Coverage(coverage), splits=tuple(splits))

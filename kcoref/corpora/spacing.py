@@ -7,6 +7,7 @@ from kcoref.document import Span
 
 CLOSING = re.compile(r"[.,;:!?%)\]}”’]{1,2}|''|n['’]t|['’](s|d|m|ll|re|ve)", re.IGNORECASE)
 OPENING = re.compile(r"[(\[{“‘$£]{1,2}|``?")
+PLURAL = re.compile(r".{3,}s")  # not "is", "as" or "was"
 UNSPACED_SCRIPT = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef\U00020000-\U0003ffff]")
 
 
@@ -24,7 +25,7 @@ def gaps_before(
         for index in range(start, end):
             word = words[index]
             if word in ('"', "'"):
-                is_possessive = word == "'" and words[index - 1].endswith("s")
+                is_possessive = word == "'" and bool(PLURAL.fullmatch(words[index - 1]))
                 closes = index > start and (
                     index == end - 1 or word in open_quotes or is_possessive
                 )
