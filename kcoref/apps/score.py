@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 from kcoref.document import Coverage
-from kcoref.errors import InputError
 
 METRIC_NAMES = {"muc": "MUC", "bcub": "B-cubed", "ceafe": "CEAF-e"}
 
@@ -24,8 +23,6 @@ def score(
     from kcoref.metrics.coreference import CorefCounts, count_coreference
 
     keys = {document.id: document for document in read_documents(key)}
-    if not keys:
-        raise InputError("holds no documents", key)
     counts = CorefCounts()
     for pair in paired_clusters(keys, key, response):
         counts += count_coreference(

@@ -76,7 +76,7 @@ class _Text:
         elif key == "speaker":
             self.speaker = value
         elif key in ("meta::genre", "genre"):
-            self.draft.genre = value
+            self.draft.genre = value.lower()
         elif key == "global.entity":
             self.entity_fields = value.lower().split("-")
 

@@ -35,13 +35,21 @@ KNOWN_NAMES = "*conll, *.conllu, *.tsv (GAP) or *.jsonl"
 def read_documents(path: str | Path, coverage: Coverage | None = None) -> Iterator[Document]:
     """The documents of a file, folder or glob pattern. `coverage` overrides what files imply."""
     files = corpus_files(path)
-    for document in with_unique_ids(item for file in files for item in reader_for(file)(file)):
+    for document in _with_unique_ids(item for file in files for item in _read_file(file)):
         if coverage and document.gold:
             document = replace(document, gold=replace(document.gold, coverage=Coverage(coverage)))
         yield document
 
 
-def with_unique_ids(documents: Iterable[Document]) -> Iterator[Document]:
+def _read_file(path: Path) -> Iterator[Document]:
+    documents = reader_for(path)(path)
+    if (first := next(documents, None)) is None:
+        raise InputError("holds no documents", path)
+    yield first
+    yield from documents
+
+
+def _with_unique_ids(documents: Iterable[Document]) -> Iterator[Document]:
     """A repeated id gets `~2`, `~3` and so on."""
     uses: dict[str, int] = {}
     for document in documents:

@@ -55,7 +55,7 @@ def document_from_record(record: Mapping[str, Any], default_id: str = "") -> Doc
         tokens=tokens,
         sentences=tuple(span for span in sentences if span[0] < span[1]),
         turns=_turns(record.get("speakers"), text, tokens, sentences),
-        genre=_string(record, "genre") or "",
+        genre=(_string(record, "genre") or "").strip().lower(),
         gold=_gold(record, text),
     )
 
@@ -113,10 +113,14 @@ def _align(words: Sequence[Sequence[str]], text: str) -> tuple[tuple[Span, ...],
     return tuple(tokens), sentences
 
 
+def _is_whole(value: object) -> bool:
+    return type(value) is int or (isinstance(value, float) and value.is_integer())
+
+
 def _span(value: Any, text: str, key: str) -> Span:
-    if not isinstance(value, list | tuple) or [type(offset) for offset in value] != [int, int]:
+    if not isinstance(value, list | tuple) or len(value) != 2 or not all(map(_is_whole, value)):
         raise InputError(f'a span in "{key}" must be two whole numbers, not {value!r:.40}')
-    start, end = value
+    start, end = map(int, value)
     if not 0 <= start < end <= len(text):
         raise InputError(
             f'[{start}, {end}] in "{key}" is not a span of the text: expected character offsets '

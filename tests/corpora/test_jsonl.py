@@ -21,6 +21,11 @@ def test_tokens_are_found_in_the_text_and_speakers_merge():
     assert document.turns == (Turn((1, 7), "A"), Turn((8, 10), "B"))
 
 
+def test_values_as_a_data_frame_saves_them():
+    document = document_from_record({"text": "a b", "clusters": [[[0.0, 1.0]]], "genre": "News "})
+    assert (repr(document.gold.clusters), document.genre) == ("(((0, 1),),)", "news")
+
+
 def test_labels():
     clusters = [[[4, 5], [0, 1]], [[0, 1]], [[2, 3]]]
     record = {"text": "a b c d", "clusters": clusters, "coverage": "Entities"}
@@ -42,6 +47,7 @@ def test_labels():
         ({"sentences": [["a"]]}, "after offset 1"),
         ({"speakers": ["A"]}, '"speakers" must be'),
         ({"clusters": [[0, 1]]}, "two whole numbers"),
+        ({"clusters": [[[0, float("inf")]]]}, "two whole numbers"),
         ({"clusters": [[[1, 1]]]}, "not a span"),
         ({"clusters": [], "coverage": "most"}, "one of complete"),
     ],

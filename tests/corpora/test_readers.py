@@ -183,7 +183,7 @@ def test_a_damaged_file_gives_sound_documents_or_an_error(tmp_path_factory, name
     try:
         documents = list(read_documents(path))
     except InputError as error:
-        assert error.path == path and error.line
+        assert error.path == path and (error.line or error.cause == "holds no documents")
     else:
         for document in documents:
             assert_sound(document)
@@ -218,6 +218,7 @@ def test_folders_patterns_and_compression(tmp_path):
         ("a.v4_gold_skel", "", "skeleton"),
         ("a.v4_gold_skel", "a.v4_gold_skel", "skeleton"),
         ("a.txt", "a.txt", "does not tell the format"),
+        ("a.conll", "", "a.conll: holds no documents"),
         ("a.conll", "b.conll", "no such file"),
     ],
 )
