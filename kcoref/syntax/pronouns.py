@@ -19,7 +19,8 @@ def pronoun_form(parse: Parse, token: int) -> PronounForm | None:
 
 
 def _is_shouted(parse: Parse, token: int) -> bool:
-    neighbours = parse.words[max(0, token - 2) : token + 3]
+    start, end = parse.sentences[parse.sentence_of[token]]
+    neighbours = parse.words[max(start, token - 2) : min(end, token + 3)]
     return not any(word != word.upper() for word in neighbours)
 
 

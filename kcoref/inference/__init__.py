@@ -1,0 +1,1 @@
+"""Parse -> scores -> Result. Training, `allennlp predict` and the exported model all run this."""

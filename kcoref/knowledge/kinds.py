@@ -1,0 +1,62 @@
+"""The kind of thing that a mention stands for, from the pronoun lists and the lexicon."""
+
+from weakref import WeakKeyDictionary
+
+from kcoref.document import Parse
+from kcoref.knowledge.lexicon import HUMAN, Lexicon
+from kcoref.syntax.mentions import Mention
+from kcoref.syntax.pronouns import pronoun_form
+
+_GENDERED = ("masculine", "feminine")
+_PRONOUN_KINDS = {"neuter": "thing", "any": "unknown"}
+
+
+class Kinds:
+    """Answers masculine, feminine, person, animal, group, thing or unknown."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self._surnames: WeakKeyDictionary[Parse, dict[str, str]] = WeakKeyDictionary()
+
+    def of(self, parse: Parse, mention: Mention) -> str:
+        head = mention.head
+        if form := pronoun_form(parse, head):
+            return _PRONOUN_KINDS.get(form.gender, form.gender)
+        noun = self._lexicon.nouns.get(parse.lemmas[head].rstrip("."))
+        if parse.pos[head] != "PROPN" and noun:
+            return noun
+        kind = self._of_name(parse, head)
+        if kind in ("person", "unknown") and not parse.dependents(head, "compound"):
+            return self._surnames_in(parse).get(parse.lowered[head], kind)
+        return kind
+
+    def _of_name(self, parse: Parse, head: int) -> str:
+        lexicon = self._lexicon
+        words = [parse.lowered[t].rstrip(".") for t in (*parse.dependents(head, "compound"), head)]
+        noun, name = lexicon.nouns.get(words[-1]), lexicon.names.get(words[-1])
+        label = parse.entity_labels.get(head)
+        if noun == "group" and name != "person":
+            return "group"
+        if name == "thing" and label != "PERSON" and words[-1] not in lexicon.first_names:
+            return "group" if label == "ORG" or noun is None else noun
+        for word in words:  # a title or a first name: whichever comes first
+            title = lexicon.nouns.get(word)
+            if title in _GENDERED:
+                return title
+            if title != "person" and word in lexicon.first_names:
+                return lexicon.first_names[word]
+        if name == "person" or label == "PERSON" or lexicon.nouns.get(words[0]) in HUMAN:
+            return "person"
+        return "group" if label == "ORG" else noun or "unknown"
+
+    def _surnames_in(self, parse: Parse) -> dict[str, str]:
+        """A lone surname has the gender of its full name, where the text gives only one."""
+        if parse not in self._surnames:
+            found: dict[str, str] = {}
+            for token, pos in enumerate(parse.pos):
+                if pos == "PROPN" and parse.dependents(token, "compound"):
+                    kind, word = self._of_name(parse, token), parse.lowered[token]
+                    if kind in _GENDERED:
+                        found[word] = kind if found.get(word, kind) == kind else "person"
+            self._surnames[parse] = found
+        return self._surnames[parse]

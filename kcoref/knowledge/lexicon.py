@@ -1,0 +1,47 @@
+"""What kind of thing a noun or a name stands for."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from kcoref.knowledge import storage
+
+SHIPPED_LEXICON = storage.SHIPPED / "lexicon.h5"
+HUMAN = ("masculine", "feminine", "person")
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    """Keys are lower case. A kind is masculine, feminine, person, animal, group or thing."""
+
+    nouns: Mapping[str, str]  # lemma -> kind
+    first_names: Mapping[str, str]  # -> masculine, feminine or person
+    names: Mapping[str, str]  # a name's last word -> person or thing
+    classes: Mapping[str, str]  # lemma -> WordNet's class
+    counterparts: Mapping[str, str]  # aunt -> uncle
+    common_names: Mapping[str, str]  # the first names that stand in for others in training
+
+    def save(self, path: Path, provenance: Mapping[str, Any]) -> None:
+        with storage.writing(path, "lexicon", provenance) as file:
+            for name, entries in vars(self).items():
+                words = sorted(entries)
+                storage.write_words(file, f"{name}/words", words)
+                storage.write_words(file, f"{name}/values", map(entries.get, words))
+
+
+def load_lexicon(path: Path = SHIPPED_LEXICON) -> Lexicon:
+    return _load(path, path.stat().st_mtime_ns if path.exists() else 0)
+
+
+@lru_cache(maxsize=2)
+def _load(path: Path, modified: int) -> Lexicon:
+    with storage.reading(path, "lexicon") as file:
+
+        def section(name: str) -> dict[str, str]:
+            shared: dict[str, str] = {}
+            values = [shared.setdefault(v, v) for v in storage.read_words(file, f"{name}/values")]
+            return dict(zip(storage.read_words(file, f"{name}/words"), values, strict=True))
+
+        return Lexicon(*(section(field.name) for field in fields(Lexicon)))

@@ -1,0 +1,63 @@
+"""Selectional preference: how usual the candidate is in the pronoun's place."""
+
+from bisect import bisect_right
+from pathlib import Path
+
+from kcoref.document import Parse
+from kcoref.knowledge.lexicon import SHIPPED_LEXICON, load_lexicon
+from kcoref.knowledge.source import KnowledgeSource
+from kcoref.knowledge.table import SHIPPED_TABLE, PreferenceTable, class_of
+from kcoref.syntax.edges import edges_of
+from kcoref.syntax.mentions import Mention
+
+BUCKETS = ("0", "1", "2", "3", "4", "5-7", "8-15", "16-31", "32-63", "64+")
+_BUCKET_STARTS = (1, 2, 3, 4, 5, 8, 16, 32, 64)
+# A class's raw count mostly tells its size, so it is set against what chance would give.
+CLASS_BUCKETS = ("class rare", "class uncommon", "class usual", "class favoured")
+_LIFT_STARTS = (0.25, 0.7, 1.5)
+
+
+@KnowledgeSource.register("preference")
+class Preference(KnowledgeSource):
+    """Without `back_off`, an unseen pair counts 0, as in the paper."""
+
+    files = {"table": SHIPPED_TABLE, "lexicon": SHIPPED_LEXICON}
+
+    def __init__(
+        self, table: Path = SHIPPED_TABLE, lexicon: Path = SHIPPED_LEXICON, back_off: bool = True
+    ) -> None:
+        self._table, self._classes = PreferenceTable(table), load_lexicon(lexicon).classes
+        self._back_off = back_off
+        self.values = BUCKETS + (CLASS_BUCKETS if back_off else ())
+
+    def value(self, parse: Parse, pronoun: Mention, candidate: Mention) -> str:
+        return self._look_up(parse, pronoun, candidate)[0]
+
+    def fact(self, parse: Parse, pronoun: Mention, candidate: Mention) -> str:
+        return self._look_up(parse, pronoun, candidate)[1]
+
+    def _look_up(self, parse: Parse, pronoun: Mention, candidate: Mention) -> tuple[str, str]:
+        edge = next(edges_of(parse, pronoun.head), None)
+        if edge is None:
+            return "0", "the pronoun is no subject, object or possessor"
+        predicate, relation = parse.lemmas[edge.predicate], edge.relation
+        word, count = parse.lemmas[candidate.head], self._table.count
+        seen = count(predicate, word, relation)
+        fact = f"“{word}” was seen {_times(seen)} as the {relation} of “{predicate}”"
+        name = class_of(word, parse.pos[candidate.head] == "PROPN", self._classes)
+        if seen or not self._back_off or name is None:
+            return BUCKETS[bisect_right(_BUCKET_STARTS, seen)], fact
+        in_class = count(predicate, name, relation)
+        share = count("<any>", name, relation) / max(1, count("<any>", "<any>", relation))
+        expected = share * count(predicate, "<any>", relation)
+        if not in_class and expected < 1:
+            return "0", f"{fact}, nor was its class, {name[1:-1]}"
+        value = CLASS_BUCKETS[bisect_right(_LIFT_STARTS, (in_class + 0.5) / (expected + 0.5))]
+        return value, (
+            f"{fact}; backed off to its class, {name[1:-1]}: "
+            f"{_times(in_class)}, where chance gives {expected:.1f}"
+        )
+
+
+def _times(count: int) -> str:
+    return "once" if count == 1 else f"{count:,} times"

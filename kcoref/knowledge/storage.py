@@ -1,0 +1,54 @@
+"""The HDF5 conventions that the lexicon and the preference table share."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import h5py
+import numpy as np
+
+import kcoref_tables
+from kcoref.errors import ModelError
+from kcoref.files import replacing
+
+SHIPPED = Path(kcoref_tables.__file__).parent
+FORMAT_VERSION = 1
+PACKED = {"compression": "gzip", "shuffle": True}
+
+
+@contextmanager
+def writing(path: Path, kind: str, provenance: Mapping[str, Any]) -> Iterator[h5py.File]:
+    with replacing(path) as scratch, h5py.File(scratch, "w") as file:
+        file.attrs.update(format=f"kcoref {kind}", version=FORMAT_VERSION)
+        yield file
+        write_words(file, "provenance", [json.dumps(provenance)])
+
+
+@contextmanager
+def reading(path: Path, kind: str) -> Iterator[h5py.File]:
+    try:
+        with h5py.File(path, "r") as file:
+            if file.attrs.get("format") != f"kcoref {kind}":
+                raise ModelError(f"{path}: not a kcoref {kind}")
+            if file.attrs["version"] > FORMAT_VERSION:
+                raise ModelError(f"{path}: a newer kcoref made this {kind}; upgrade to read it")
+            yield file
+    except (OSError, KeyError, ValueError) as error:
+        cause = "is damaged or not HDF5" if path.exists() else "does not exist"
+        raise ModelError(f"{path}: the {kind} {cause}") from error
+
+
+def write_words(file: h5py.File, name: str, words: Iterable[str]) -> None:
+    """As one run of bytes, which loads many times faster than HDF5's own strings."""
+    data = "".join(f"{word}\n" for word in words).encode()
+    file.create_dataset(name, data=np.frombuffer(data, np.uint8), **PACKED)
+
+
+def read_words(file: h5py.File, name: str) -> list[str]:
+    return file[name][:].tobytes().decode().split("\n")[:-1]
+
+
+def read_provenance(file: h5py.File) -> dict[str, Any]:
+    return json.loads(read_words(file, "provenance")[0])

@@ -1,0 +1,71 @@
+"""Every figure that a set of labelled documents allows, each from the documents that allow it."""
+
+from collections import Counter, defaultdict
+
+from kcoref.document import Coverage, Document, Parse, Span
+from kcoref.metrics.coreference import CorefCounts, count_coreference
+from kcoref.metrics.pronouns import calibration_error, count_answers, precision_recall_f1, verdicts
+from kcoref.result import Result
+
+_PREFIXES = {
+    Coverage.COMPLETE: "pronoun",
+    Coverage.ENTITIES: "labelled_pronoun",
+    Coverage.PRONOUNS: "labelled_pronoun",
+    Coverage.MENTIONS: "labelled_pronoun",
+    Coverage.CHOICES: "gap",
+}
+
+
+def with_possessive_marker(parse: Parse, characters: Span) -> Span:
+    """OntoNotes counts the 's as part of a possessor, and our mentions leave it out."""
+    end = parse.token_span(characters)[1]
+    marked = end < len(parse) and parse.tags[end] == "POS"
+    return (characters[0], parse.offsets[end][1]) if marked else characters
+
+
+def count_chains(document: Document, result: Result) -> CorefCounts:
+    """Against a corpus in the OntoNotes scheme: exact boundaries, and no singletons."""
+    assert document.gold is not None
+    parse, key = result._parse, [cluster for cluster in document.gold.clusters if len(cluster) > 1]
+    marks = any(parse.tags[parse.token_span(span)[1] - 1] == "POS" for c in key for span in c)
+    seen: set[Span] = set()
+    response = []
+    for cluster in result.clusters:
+        spans = {with_possessive_marker(parse, span) if marks else span for span in cluster} - seen
+        seen |= spans
+        response.append(sorted(spans))
+    return count_coreference(key, [cluster for cluster in response if cluster])
+
+
+class Evaluation:
+    HEADLINE = ("pronoun_f1", "labelled_pronoun_f1", "gap_f1", "conll_f1")
+    ANSWERS_JUDGED = (Coverage.COMPLETE, Coverage.ENTITIES)
+
+    def __init__(self) -> None:
+        self._answers: dict[str, Counter[str]] = defaultdict(Counter)
+        self._chains: list[CorefCounts] = []
+        self._verdicts: list[tuple[float, bool]] = []
+
+    def add(self, document: Document, result: Result) -> None:
+        if (gold := document.gold) is None:
+            return
+        self._answers[_PREFIXES[gold.coverage]] += count_answers(result, gold)
+        if gold.coverage in self.ANSWERS_JUDGED:
+            self._verdicts += verdicts(result, gold)
+        if gold.coverage is Coverage.COMPLETE:
+            self._chains.append(count_chains(document, result))
+
+    def figures(self) -> dict[str, float]:
+        figures = {
+            f"{prefix}_{name}": value
+            for prefix, counts in self._answers.items()
+            for name, value in precision_recall_f1(counts).items()
+        }
+        gap = self._answers.get("gap", Counter())
+        if masculine := precision_recall_f1(gap, "masculine_")["f1"]:
+            figures["gap_bias"] = precision_recall_f1(gap, "feminine_")["f1"] / masculine
+        if self._chains:
+            figures["conll_f1"] = sum(self._chains[1:], self._chains[0]).conll_f1
+        if self._verdicts:
+            figures["calibration_error"] = calibration_error(self._verdicts)
+        return figures

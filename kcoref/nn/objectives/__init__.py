@@ -1,0 +1,1 @@
+"""Training objectives, each a loss on one document's options and their labels."""

@@ -1,0 +1,98 @@
+"""Corpus files and input lines -> one instance a document."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import DatasetReader, Instance, Token, TokenIndexer
+from allennlp.data.fields import Field, MetadataField, TextField
+
+from kcoref.corpora import read_documents
+from kcoref.document import Coverage, Document, Parse
+from kcoref.features.labels import Alignment, align, gold_mentions
+from kcoref.syntax.cache import cached_parses
+from kcoref.syntax.mentions import Mention, detect_mentions
+from kcoref.syntax.parser import Parser
+
+_DOCUMENTS_PARSED_TOGETHER = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """What an instance holds. Models make their arrays from it with `kcoref.features`."""
+
+    document: Document
+    parse: Parse
+    detected: bool  # else the mentions are the gold ones
+
+    @cached_property
+    def mentions(self) -> list[Mention]:
+        gold = self.document.gold
+        if self.detected or gold is None:
+            return detect_mentions(self.parse)
+        return gold_mentions(self.parse, gold)
+
+    @cached_property
+    def alignment(self) -> Alignment | None:
+        gold = self.document.gold
+        return align(self.parse, self.mentions, gold) if gold else None
+
+    def human_readable_repr(self) -> str:
+        return self.document.id
+
+
+@DatasetReader.register("kcoref")
+class CorpusReader(DatasetReader):
+    """Reads a path, or a list of paths, in any format of `kcoref.corpora`.
+
+    `mentions` is "detected" or "gold"; documents without labels always get detected ones.
+    `raw_text` drops a corpus's own tokens and sentences. `entities` runs spaCy's name recogniser.
+    `coverage` says, by path, how much a corpus labels, where its files do not show it.
+    `token_indexers` are needed only by word vectors of type "text_field".
+    """
+
+    def __init__(
+        self,
+        mentions: str = "detected",
+        language: str = "en",
+        raw_text: bool = False,
+        entities: bool = True,
+        coverage: dict[str, str] = {},  # noqa: B006  AllenNLP cannot read `X | None` here
+        token_indexers: dict[str, TokenIndexer] = {},  # noqa: B006
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(manual_distributed_sharding=True, manual_multiprocess_sharding=True, **kwargs)
+        if mentions not in ("detected", "gold"):
+            raise ConfigurationError(f'mentions must be "detected" or "gold", not {mentions!r}')
+        self.parser = Parser(language, entities=entities)
+        self._detected, self._raw_text = mentions == "detected", raw_text
+        self._coverage = {path: Coverage(name) for path, name in coverage.items()}
+        self._token_indexers = token_indexers
+
+    def _read(self, file_path: str | Sequence[str]) -> Iterator[Instance]:
+        paths = file_path if isinstance(file_path, list | tuple) else [file_path]
+        read = (d for path in paths for d in read_documents(path, self._coverage.get(str(path))))
+        documents = iter(self.shard_iterable(read))
+        while batch := list(islice(documents, _DOCUMENTS_PARSED_TOGETHER)):
+            yield from self._instances(batch, cached_parses(self.parser, self._to_parse(batch)))
+
+    def text_to_instance(self, document: Document) -> Instance:
+        return next(self._instances([document], self.parser.parse_all(self._to_parse([document]))))
+
+    def apply_token_indexers(self, instance: Instance) -> None:
+        if self._token_indexers:
+            instance["text"].token_indexers = self._token_indexers
+
+    def _to_parse(self, documents: list[Document]) -> list[Document]:
+        return [replace(d, tokens=(), sentences=()) if self._raw_text else d for d in documents]
+
+    def _instances(self, documents: Iterable[Document], parses: list[Parse]) -> Iterator[Instance]:
+        for document, parse in zip(documents, parses, strict=True):
+            example = Example(document, parse, self._detected or document.gold is None)
+            fields: dict[str, Field] = {"examples": MetadataField(example)}
+            if self._token_indexers:
+                fields["text"] = TextField([Token(word) for word in parse.words or ["."]])
+            yield Instance(fields)

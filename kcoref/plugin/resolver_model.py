@@ -1,0 +1,159 @@
+"""The bundled resolver: a mention ranker and the knowledge layer on one fine-tuned encoder."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, Optional
+
+import numpy as np
+import torch
+from allennlp.data import Vocabulary
+from allennlp.models import Model
+from allennlp.nn import InitializerApplicator
+from torch import Tensor
+
+from kcoref.document import Coverage, Parse
+from kcoref.features.labels import Alignment, Labels, align, label
+from kcoref.features.swapping import GenderSwapper
+from kcoref.features.windows import Windower
+from kcoref.features.words import WORD_FEATURE_SIZES
+from kcoref.inference.calibration import UNCALIBRATED
+from kcoref.inference.chains import ChainScorer
+from kcoref.inference.decoding import Decoder
+from kcoref.inference.scores import Scores
+from kcoref.inference.weighing import KnowledgeLayer
+from kcoref.knowledge.kinds import Kinds
+from kcoref.knowledge.lexicon import SHIPPED_LEXICON, load_lexicon
+from kcoref.nn.encoders import FeaturedEncoder
+from kcoref.nn.knowledge_attention import KnowledgeAttention
+from kcoref.nn.link_scorer import LinkScorer
+from kcoref.nn.mention_encoder import MentionEncoder
+from kcoref.nn.network import TorchNetwork, option_scores
+from kcoref.nn.objectives.likelihood import likelihood_loss
+from kcoref.plugin.assets import Assets
+from kcoref.plugin.base import CorefModel
+from kcoref.plugin.objectives import Likelihood, Objective
+from kcoref.plugin.reader import Example
+from kcoref.plugin.validation import Validation
+
+_BOUNDARY_WEIGHT = 0.3
+_FULL_SPANS = (Coverage.COMPLETE, Coverage.ENTITIES, Coverage.MENTIONS)
+
+
+@Model.register("kcoref_resolver")
+class ResolverModel(CorefModel):
+    """docs/resolver.md explains each argument."""
+
+    calibration: Tensor
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        encoder: str,
+        knowledge: list[Any],
+        objective: Objective = Likelihood(),  # noqa: B008
+        window: int = 320,
+        mention_size: int = 256,
+        hidden: list[int] = [160, 64],  # noqa: B006
+        pruning_threshold: float = 1e-4,
+        most_survivors: int = 6,
+        threshold: float = 0.35,
+        dropout: float = 0.1,
+        swap_gender: float = 0.3,
+        initializer: InitializerApplicator = InitializerApplicator(),  # noqa: B008
+        serialization_dir: Optional[str] = None,  # noqa: UP045
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(vocab, serialization_dir=serialization_dir, **kwargs)
+        assets = Assets(serialization_dir)
+        sources, self.knowledge_specs = assets.knowledge(knowledge)
+        lexicon = load_lexicon(assets.stage(SHIPPED_LEXICON, SHIPPED_LEXICON.name))
+        # Dropout inside attention would cost a CPU a fifth of its time.
+        transformer, tokenizer = assets.transformer(encoder, attention_probs_dropout_prob=0.0)
+        transformer.get_input_embeddings().requires_grad_(False)
+        layer = KnowledgeLayer(sources, pruning_threshold, most_survivors)
+        self.scorer = ChainScorer(Windower(tokenizer), window, layer)
+        word_size = transformer.config.hidden_size
+        stages = {
+            "encoder": FeaturedEncoder(transformer, WORD_FEATURE_SIZES),
+            "mentions": MentionEncoder(word_size=word_size, size=mention_size, feature_size=16, dropout=dropout),
+            "pairs": LinkScorer(size=mention_size, hidden=hidden, feature_size=8, dropout=0.0),
+        }
+        if sources:
+            counts = [len(source.values) for source in sources]
+            stages["knowledge"] = KnowledgeAttention(
+                span_size=mention_size, value_counts=counts, hidden=[32], feature_size=12, dropout=0.0
+            )
+        self.network = TorchNetwork(stages)
+        self.register_buffer("calibration", torch.tensor(UNCALIBRATED))
+        self._objective, self._threshold, self._swap_gender = objective, threshold, swap_gender
+        self._kinds, self._swapper = Kinds(lexicon), GenderSwapper(lexicon)
+        self._validation, self._has_learned = Validation(), False
+        initializer(self)
+
+    @property
+    def decoder(self) -> Decoder:
+        sources, weights = self.scorer.knowledge.sources, self.calibration.tolist()
+        return Decoder(sources, weights, self._threshold, pool=True, kinds=self._kinds)
+
+    def forward(self, examples: Sequence[Example]) -> dict[str, Any]:
+        scorer, parses = self.scorer, [example.parse for example in examples]
+        if self.training:
+            self._has_learned = True
+            # Windows cut at other places in each epoch, and the shorter ones train faster.
+            size = random.randint(scorer.window_size // 2, scorer.window_size)
+            scorer, parses = replace(scorer, window_size=size), list(map(self._varied, parses))
+        detached, losses = [], []
+        for example, scores in zip(examples, scorer.score(self.network, parses), strict=True):
+            detached.append(self.network.detached(scores))
+            if (gold := example.document.gold) and scores.mentions:
+                losses += self._losses(scores, align(scores.parse, scores.mentions, gold))
+            if not self.training and gold:
+                self._validation.add(example.document, detached[-1], self.decoder)
+        return self.output(examples, detached, losses)
+
+    def _varied(self, parse: Parse) -> Parse:
+        if parse.turns and random.random() < 0.6:  # most text comes without speakers
+            parse = replace(parse, turns=())
+        if random.random() < self._swap_gender:
+            parse = self._swapper.swapped(parse, random.Random(random.random()))
+        return parse
+
+    def _losses(self, scores: Scores, alignment: Alignment) -> list[Tensor]:
+        labels = label(scores.parse, scores.mentions, scores.candidates, alignment)
+        labels = _preferring_nouns_and_the_past(labels, scores)
+        losses = [self._objective(option_scores(scores, knowledge=False), labels)]
+        if weighing := scores.weighing:
+            pronouns = weighing.rows[:, None]
+            labels = replace(labels, right=labels.right & pronouns, wrong=labels.wrong & pronouns)
+            weight = 4.0 if alignment.coverage is Coverage.CHOICES else 1.0  # one label a passage
+            losses.append(weight * likelihood_loss(option_scores(scores, knowledge=True), labels))
+        if scores.edges and alignment.coverage in _FULL_SPANS:
+            heads = np.array([mention.head for mention in scores.mentions])
+            steps = heads - alignment.spans[:, 0], alignment.spans[:, 1] - 1 - heads
+            for edge, step in zip(scores.edges, steps, strict=True):
+                rows = np.flatnonzero((alignment.entities >= 0) & (step >= 0) & (step < edge.shape[1]))
+                chances = edge.log_softmax(1)[rows, step[rows]]
+                losses.append(-_BOUNDARY_WEIGHT * chances[chances > -1e3].sum())  # inside the window
+        return losses
+
+    def get_metrics(self, reset: bool = False) -> dict[str, float]:
+        """Validation within training also calibrates, so that each checkpoint has its own."""
+        if not reset or self.training:
+            return {}
+        if self._has_learned:
+            self.calibration.copy_(torch.as_tensor(self._validation.calibration()))
+        metrics = self._validation.metrics(self.decoder)
+        self._validation = Validation()
+        return metrics
+
+
+def _preferring_nouns_and_the_past(labels: Labels, scores: Scores) -> Labels:
+    """A noun that links to a pronoun, or a pronoun that links ahead, can close a loop and cut the
+    chain. Where there is a safer right link, those count as unknown."""
+    table, anaphors = labels.candidates.table, labels.candidates.anaphors[:, None]
+    is_pronoun = np.array([mention.kind == "pronoun" for mention in scores.mentions])
+    safe = labels.right[:, 1:] & (table < anaphors) & (is_pronoun[anaphors] | ~is_pronoun[table])
+    right = labels.right.copy()
+    right[safe.any(1), 1:] = safe[safe.any(1)]
+    return replace(labels, right=right)

@@ -1,0 +1,16 @@
+// What every config shares.
+{
+  encoder: 'sentence-transformers/all-MiniLM-L6-v2',
+  knowledge: ['plurality', 'animacy_gender', 'preference'],
+
+  // With no cuda_device, AllenNLP uses a GPU when there is one.
+  run(reader, model, words_per_batch, trainer):: {
+    dataset_reader: { type: 'kcoref.plugin.CorpusReader' } + reader,
+    train_data_path: 'fixtures/sample/train.jsonl',
+    validation_data_path: 'fixtures/sample/dev.jsonl',
+    model: model,
+    data_loader: { batch_sampler: { type: 'word_budget', words: words_per_batch } },
+    trainer: { run_confidence_checks: false, checkpointer: { keep_most_recent_by_count: 1 } } + trainer,
+    include_in_archive: ['assets'],
+  },
+}
