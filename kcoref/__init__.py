@@ -1,0 +1,39 @@
+"""Pronoun resolution with context and outside knowledge: `kcoref.load().resolve(text)`."""
+
+from os import PathLike
+from typing import TYPE_CHECKING
+
+from kcoref.errors import InputError, KcorefError, ModelError
+from kcoref.result import Antecedent, Candidate, Evidence, Pronoun, Result
+
+if TYPE_CHECKING:
+    from kcoref.runtime.resolver import Resolver
+
+__all__ = [
+    "Antecedent",
+    "Candidate",
+    "Evidence",
+    "InputError",
+    "KcorefError",
+    "ModelError",
+    "Pronoun",
+    "Result",
+    "load",
+]
+
+
+def load(
+    bundle: str | PathLike[str] | None = None,
+    *,
+    threshold: float | None = None,
+    preference_table: str | PathLike[str] | None = None,
+    threads: int | None = None,
+) -> "Resolver":
+    """The bundled English resolver, or the one that `kcoref export` wrote to the folder `bundle`.
+
+    Antecedents less probable than `threshold` are left out. `preference_table` replaces the
+    bundle's with one from `kcoref knowledge build`. `threads` defaults to the usable cores.
+    """
+    from kcoref.runtime.resolver import Resolver
+
+    return Resolver(bundle, threshold=threshold, preference_table=preference_table, threads=threads)

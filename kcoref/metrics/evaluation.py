@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from kcoref.document import Coverage, Document, Parse, Span
+from kcoref.document import Cluster, Coverage, Document, Parse, Span
 from kcoref.metrics.coreference import CorefCounts, count_coreference
 from kcoref.metrics.pronouns import calibration_error, count_answers, precision_recall_f1, verdicts
 from kcoref.result import Result
@@ -23,18 +23,24 @@ def with_possessive_marker(parse: Parse, characters: Span) -> Span:
     return (characters[0], parse.offsets[end][1]) if marked else characters
 
 
+def as_the_corpus_marks(document: Document, result: Result) -> list[Cluster]:
+    """The result's clusters, with the 's unless the corpus is one that leaves it out too."""
+    parse, gold = result._parse, document.gold
+    if gold and not (document.tokens and gold.coverage is Coverage.COMPLETE):
+        return list(result.clusters)
+    seen: set[Span] = set()
+    clusters = []
+    for cluster in result.clusters:
+        spans = {with_possessive_marker(parse, span) for span in cluster} - seen
+        seen |= spans
+        clusters.append(tuple(sorted(spans)))
+    return [cluster for cluster in clusters if cluster]
+
+
 def count_chains(document: Document, result: Result) -> CorefCounts:
     """Against a corpus in the OntoNotes scheme: exact boundaries, and no singletons."""
-    assert document.gold is not None
-    parse, key = result._parse, [cluster for cluster in document.gold.clusters if len(cluster) > 1]
-    marks = any(parse.tags[parse.token_span(span)[1] - 1] == "POS" for c in key for span in c)
-    seen: set[Span] = set()
-    response = []
-    for cluster in result.clusters:
-        spans = {with_possessive_marker(parse, span) if marks else span for span in cluster} - seen
-        seen |= spans
-        response.append(sorted(spans))
-    return count_coreference(key, [cluster for cluster in response if cluster])
+    key = [cluster for cluster in (document.gold.clusters if document.gold else ()) if len(cluster) > 1]
+    return count_coreference(key, as_the_corpus_marks(document, result))
 
 
 class Evaluation:

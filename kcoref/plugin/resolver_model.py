@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Optional
 
 import numpy as np
@@ -13,6 +14,7 @@ from allennlp.nn import InitializerApplicator
 from torch import Tensor
 
 from kcoref.document import Coverage, Parse
+from kcoref.errors import ModelError
 from kcoref.features.labels import Alignment, Labels, align, label
 from kcoref.features.swapping import GenderSwapper
 from kcoref.features.windows import Windower
@@ -30,11 +32,13 @@ from kcoref.nn.link_scorer import LinkScorer
 from kcoref.nn.mention_encoder import MentionEncoder
 from kcoref.nn.network import TorchNetwork, option_scores
 from kcoref.nn.objectives.likelihood import likelihood_loss
+from kcoref.nn.onnx_stages import load_weights
 from kcoref.plugin.assets import Assets
 from kcoref.plugin.base import CorefModel
 from kcoref.plugin.objectives import Likelihood, Objective
 from kcoref.plugin.reader import Example
 from kcoref.plugin.validation import Validation
+from kcoref.runtime.bundle import DEFAULT_BUNDLE, read_manifest
 
 _BOUNDARY_WEIGHT = 0.3
 _FULL_SPANS = (Coverage.COMPLETE, Coverage.ENTITIES, Coverage.MENTIONS)
@@ -49,8 +53,9 @@ class ResolverModel(CorefModel):
     def __init__(
         self,
         vocab: Vocabulary,
-        encoder: str,
         knowledge: list[Any],
+        encoder: str = "",
+        bundle: str = "",
         objective: Objective = Likelihood(),  # noqa: B008
         window: int = 320,
         mention_size: int = 256,
@@ -68,8 +73,15 @@ class ResolverModel(CorefModel):
         assets = Assets(serialization_dir)
         sources, self.knowledge_specs = assets.knowledge(knowledge)
         lexicon = load_lexicon(assets.stage(SHIPPED_LEXICON, SHIPPED_LEXICON.name))
+        start = DEFAULT_BUNDLE if bundle == "default" else Path(bundle)
+        if bundle and not assets.trained:
+            read_manifest(start)
+            for name in ("config.json", "tokenizer.json"):
+                assets.stage(start / name, name)
         # Dropout inside attention would cost a CPU a fifth of its time.
-        transformer, tokenizer = assets.transformer(encoder, attention_probs_dropout_prob=0.0)
+        transformer, tokenizer = assets.transformer(
+            encoder, weights=not bundle, attention_probs_dropout_prob=0.0
+        )
         transformer.get_input_embeddings().requires_grad_(False)
         layer = KnowledgeLayer(sources, pruning_threshold, most_survivors)
         self.scorer = ChainScorer(Windower(tokenizer), window, layer)
@@ -89,7 +101,20 @@ class ResolverModel(CorefModel):
         self._objective, self._threshold, self._swap_gender = objective, threshold, swap_gender
         self._kinds, self._swapper = Kinds(lexicon), GenderSwapper(lexicon)
         self._validation, self._has_learned = Validation(), False
+        if bundle and not assets.trained:
+            self._start_from(start)
         initializer(self)
+
+    def _start_from(self, bundle: Path) -> None:
+        manifest = read_manifest(bundle)
+        self.calibration.copy_(torch.tensor(manifest.calibration))
+        same_sources = [s["type"] for s in manifest.knowledge] == [s["type"] for s in self.knowledge_specs]
+        try:
+            for name, stage in self.network.stages.items():
+                if name != "knowledge" or same_sources:  # with other sources, that layer starts anew
+                    load_weights(stage, bundle / f"{name}.onnx")
+        except (KeyError, RuntimeError, FileNotFoundError) as error:
+            raise ModelError(f"{bundle}: not a resolver of this config's sizes ({error})") from error
 
     @property
     def decoder(self) -> Decoder:

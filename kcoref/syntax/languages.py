@@ -85,6 +85,7 @@ CHINESE = Language(
         **_forms(3, "singular", "masculine", personal="他", reflexive="他自己"),
         **_forms(3, "singular", "feminine", personal="她", reflexive="她自己"),
         **_forms(3, "singular", "neuter", personal="它 牠"),
+        **_forms(3, "singular", "person", personal="对方 對方"),
         **_forms(3, "plural", "any", personal="他们 她们 它们 他們 她們 它們"),
         **_forms(3, "either", "any", possessive="其", reflexive="自己"),
     },

@@ -2,12 +2,11 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from kcoref.document import Document, Parse, Span
 from kcoref.syntax.forms import Form, WordForms
@@ -20,7 +19,9 @@ if TYPE_CHECKING:
 
 LONGEST_PASSAGE = 4000  # characters given to spaCy at once: its memory grows with them
 LONGEST_SENTENCE = 200  # tokens; text without full stops is cut, so that later work stays linear
-BATCH_CHARACTERS = 12_000
+BATCH_CHARACTERS = 8000
+
+Batch = list[tuple["ParseBuilder", "Doc"]]
 
 # One character for one, so that offsets hold.
 _LEVELLED = {
@@ -40,17 +41,9 @@ def levelled(text: str) -> str:
 @cache
 def _load(name: str, entities: bool) -> tuple["Pipeline", WordForms]:
     import spacy
-    from thinc.api import use_ops
 
-    unused = ["senter"] if entities else ["senter", "ner"]
-    with use_ops("numpy", use_blis=False):  # numpy's matrix product is the faster one
-        pipeline = spacy.load(pipeline_path(name), exclude=unused)
+    pipeline = spacy.load(pipeline_path(name), exclude=["senter"] + ([] if entities else ["ner"]))
     return pipeline, WordForms(pipeline)
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()
 
 
 class Parser:
@@ -72,27 +65,33 @@ class Parser:
     def parse(self, document: Document) -> Parse:
         return self.parse_all([document])[0]
 
-    def parse_all(self, documents: Sequence[Document]) -> list[Parse]:
+    def parse_all(
+        self, documents: Sequence[Document], mapper: Callable[..., Iterator[Batch]] = map
+    ) -> list[Parse]:
         """Short documents share batches and long ones are parsed a passage at a time."""
         builders = [ParseBuilder(document, self.language.code) for document in documents]
-        batch: list[tuple[ParseBuilder, Doc]] = []
+        for batch in mapper(self._annotated, self._batches(builders)):
+            for builder, passage in batch:
+                builder.add(passage)
+        forms = _load(self.language.pipeline, self.entities)[1]
+        return [builder.finish(forms.lemmas_and_pos(builder.forms())) for builder in builders]
+
+    def _batches(self, builders: Sequence["ParseBuilder"]) -> Iterator[Batch]:
+        batch: Batch = []
         size = 0
         for builder in builders:
             for passage in self._passages(builder.document):
                 batch.append((builder, passage))
                 size += passage[-1].idx + 1
                 if size >= BATCH_CHARACTERS:
-                    self._annotate(batch)
+                    yield batch
                     batch, size = [], 0
-        self._annotate(batch)
-        forms = _load(self.language.pipeline, self.entities)[1]
-        return [builder.finish(forms.lemmas_and_pos(builder.forms())) for builder in builders]
+        if batch:
+            yield batch
 
-    def _annotate(self, batch: list[tuple["ParseBuilder", "Doc"]]) -> None:
-        parsed = self.pipeline.pipe([passage for _, passage in batch], batch_size=len(batch) or 1)
-        with _thread_pools().limit(limits=1, user_api="blas"):  # too small to gain from threads
-            for (builder, _), passage in zip(batch, parsed, strict=True):
-                builder.add(passage)
+    def _annotated(self, batch: Batch) -> Batch:
+        parsed = self.pipeline.pipe([passage for _, passage in batch], batch_size=len(batch))
+        return [(builder, passage) for (builder, _), passage in zip(batch, parsed, strict=True)]
 
     def _passages(self, document: Document) -> Iterator["Doc"]:
         from spacy.tokens import Doc

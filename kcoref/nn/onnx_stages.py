@@ -1,0 +1,97 @@
+"""Torch stages to ONNX files, and their weights back again. Weights keep their torch names."""
+
+import io
+import warnings
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+import onnx
+import torch
+from onnx import helper, numpy_helper
+from torch import Tensor, nn
+
+_INT8, _SCALE = ":int8", ":scale"
+# Seven bits: on CPUs without VNNI, products of full bytes overflow in pairs.
+_MATRIX_RANGE, _EMBEDDING_RANGE = 63, 127
+_SMALL = 100_000  # an embedding table of fewer numbers stays as it is
+
+
+def traced(stage: nn.Module, inputs: Mapping[str, Tensor]) -> onnx.ModelProto:
+    """`inputs` are an example, in the order of the stage's arguments. Every axis is dynamic, but
+    the last of a float input."""
+    axes = {
+        name: {axis: f"{name}_{axis}" for axis in range(value.dim() - value.is_floating_point())}
+        for name, value in inputs.items()
+    }
+    file = io.BytesIO()
+    with warnings.catch_warnings(action="ignore"):
+        torch.onnx.export(
+            stage,
+            tuple(inputs.values()),
+            file,  # type: ignore[arg-type]
+            input_names=list(inputs),
+            dynamic_axes=axes,
+            opset_version=17,
+            dynamo=False,
+            do_constant_folding=False,
+            keep_initializers_as_inputs=True,  # or equal weights would be merged under one name
+        )
+    model = onnx.load_from_string(file.getvalue())
+    for node in [node for node in model.graph.input if node.name not in inputs]:
+        model.graph.input.remove(node)
+    for output in model.graph.output:
+        output.type.tensor_type.ClearField("shape")
+    return model
+
+
+def quantise(model: onnx.ModelProto) -> None:
+    """Linear layers and large embedding tables as int8, with a scale for each output or row."""
+    graph = model.graph
+    weights = {tensor.name: tensor for tensor in graph.initializer}
+    transposed = {n.output[0]: n.input[0] for n in graph.node if n.op_type == "Transpose"}
+
+    def store(name: str, limit: int, *, transpose: bool) -> list[str]:
+        values = numpy_helper.to_array(weights[name])
+        scale = np.maximum(np.abs(values).max(1, keepdims=True), 1e-12) / limit
+        rounded = np.round(values / scale).astype(np.int8)
+        graph.initializer.remove(weights[name])
+        graph.initializer.append(numpy_helper.from_array(rounded.T if transpose else rounded, name + _INT8))
+        graph.initializer.append(numpy_helper.from_array(scale[:, 0] if transpose else scale, name + _SCALE))
+        return [name + _INT8, name + _SCALE]
+
+    nodes = []
+    for node in graph.node:
+        first, output = (*node.input, "")[0], node.output[0]
+        if node.op_type == "MatMul" and transposed.get(node.input[1]) in weights:
+            stored = store(transposed[node.input[1]], _MATRIX_RANGE, transpose=True)
+            nodes.append(
+                helper.make_node("DynamicQuantizeMatMul", [first, *stored], [output], domain="com.microsoft")
+            )
+        elif node.op_type == "Gather" and first in weights and np.prod(weights[first].dims) > _SMALL:
+            rows, scale = store(first, _EMBEDDING_RANGE, transpose=False)
+            nodes += [
+                helper.make_node("Gather", [rows, node.input[1]], [f"{output}/rows"]),
+                helper.make_node("Gather", [scale, node.input[1]], [f"{output}/scale"]),
+                helper.make_node("Cast", [f"{output}/rows"], [f"{output}/float"], to=onnx.TensorProto.FLOAT),
+                helper.make_node("Mul", [f"{output}/float", f"{output}/scale"], [output]),
+            ]
+        else:
+            nodes.append(node)
+    replaced = weights.keys() - {tensor.name for tensor in graph.initializer}
+    graph.ClearField("node")
+    graph.node.extend(node for node in nodes if replaced.isdisjoint(node.input))
+    model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
+
+
+def load_weights(stage: nn.Module, path: Path) -> None:
+    """Raises KeyError or RuntimeError if the file holds another shape of stage."""
+    stored = {t.name: numpy_helper.to_array(t) for t in onnx.load(path).graph.initializer}
+    with torch.no_grad():
+        for name, parameter in stage.named_parameters():
+            if name + _INT8 in stored:
+                values = stored[name + _INT8] * stored[name + _SCALE]
+                stored[name] = values.T if stored[name + _SCALE].ndim == 1 else values
+            if stored[name].shape != parameter.shape:
+                raise RuntimeError(f"{name} has the shape {stored[name].shape}")
+            parameter.copy_(torch.tensor(stored[name]))

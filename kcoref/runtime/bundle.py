@@ -1,0 +1,61 @@
+"""The exported model: a folder of ONNX stages, a tokenizer and tables, under a manifest."""
+
+import json
+import zlib
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from kcoref.errors import ModelError
+
+DEFAULT_BUNDLE = Path(__file__).parent / "english"
+FORMAT, FORMAT_VERSION = "kcoref bundle", 1
+MANIFEST = "manifest.json"
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """A file option that `knowledge` or `lexicon` leaves out means the table in the package."""
+
+    model: str  # resolver or pronoun
+    language: str
+    entities: bool  # whether the parser recognises names
+    stages: list[str]
+    window: int
+    knowledge: list[dict[str, Any]]
+    pruning_threshold: float
+    most_survivors: int
+    calibration: list[float]
+    threshold: float
+    lexicon: str | None = None
+    genres: list[str] = field(default_factory=list)
+    concatenate: bool = False
+
+
+def write_manifest(folder: Path, manifest: Manifest) -> None:
+    checksums = {path.name: zlib.crc32(path.read_bytes()) for path in sorted(folder.iterdir())}
+    header = {"format": FORMAT, "version": FORMAT_VERSION, "checksums": checksums}
+    (folder / MANIFEST).write_text(json.dumps(header | asdict(manifest), indent=2) + "\n", "utf-8")
+
+
+def read_manifest(folder: Path) -> Manifest:
+    """Also checks every file of the bundle."""
+    if not (folder / MANIFEST).is_file():
+        advice = "; make one from an archive with `kcoref export`" if folder.exists() else ""
+        raise ModelError(f"{folder}: not a bundle, which is a folder with a {MANIFEST}{advice}")
+    try:
+        fields = json.loads((folder / MANIFEST).read_bytes())
+        if fields.pop("format") != FORMAT:
+            raise ValueError("it is of another format")
+        if (version := fields.pop("version")) > FORMAT_VERSION:
+            raise ModelError(
+                f"{folder}: a newer kcoref made this bundle (format {version}; this one reads up "
+                f"to {FORMAT_VERSION}); upgrade kcoref"
+            )
+        for name, checksum in fields.pop("checksums").items():
+            if not (folder / name).is_file() or zlib.crc32((folder / name).read_bytes()) != checksum:
+                raise ValueError(f"{name} is missing or changed")
+        return Manifest(**fields)
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        cause = error if type(error) is ValueError else f"{MANIFEST} cannot be read"
+        raise ModelError(f"{folder}: the bundle is damaged ({cause}); export or install it again") from error

@@ -1,0 +1,54 @@
+"""A bundle's stages, run by ONNX Runtime."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+
+from kcoref.inference.network import Done, Inputs, Item
+
+
+class Stage:
+    def __init__(self, path: Path) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # whole windows side by side scale better than one shared
+        options.enable_mem_pattern = False  # it plans for shapes that repeat, and ours do not
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        self._inputs = [node.name for node in self._session.get_inputs()]
+
+    def __call__(self, inputs: Inputs) -> Sequence[np.ndarray]:
+        return self._session.run(None, {name: inputs[name] for name in self._inputs})
+
+
+@dataclass(frozen=True)
+class OnnxNetwork:
+    stages: Mapping[str, Stage]
+    mapper: Callable[..., Iterator[Any]] = map
+
+    def run(self, stage: str, **inputs: np.ndarray) -> Sequence[np.ndarray]:
+        return self.stages[stage](inputs)
+
+    def encode(
+        self, windows: Sequence[Inputs], then: Callable[[int, np.ndarray], Done]
+    ) -> list[Done]:
+        """A window a run, unpadded. In a batch, int8's shared scale would make one text's scores
+        depend on the others'."""
+
+        def encode(index: int) -> Done:
+            inputs = {name: array[None] for name, array in windows[index].items()}
+            return then(index, self.stages["encoder"](inputs)[0][0])
+
+        return list(self.map(encode, range(len(windows))))
+
+    def map(self, function: Callable[[Item], Done], items: Iterable[Item]) -> Iterator[Done]:
+        return self.mapper(function, items)
+
+    def concatenate(self, arrays: Sequence[np.ndarray]) -> np.ndarray:
+        return np.concatenate(arrays)
+
+    def numpy(self, array: np.ndarray) -> np.ndarray:
+        return array

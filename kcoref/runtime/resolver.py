@@ -1,0 +1,146 @@
+"""Text -> Result, with an exported model."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from kcoref.corpora import document_from_record
+from kcoref.document import Document, Parse
+from kcoref.errors import InputError, ModelError
+from kcoref.features.candidates import window_candidates
+from kcoref.features.windows import Windower
+from kcoref.files import usable_cores
+from kcoref.inference.chains import ChainScorer
+from kcoref.inference.decoding import Decoder
+from kcoref.inference.scores import Scores
+from kcoref.inference.two_layer import Problem, TwoLayerScorer
+from kcoref.inference.weighing import KnowledgeLayer
+from kcoref.knowledge.kinds import Kinds
+from kcoref.knowledge.lexicon import SHIPPED_LEXICON, load_lexicon
+from kcoref.knowledge.source import build_source
+from kcoref.result import Result
+from kcoref.runtime.bundle import DEFAULT_BUNDLE, Manifest, read_manifest
+from kcoref.runtime.network import OnnxNetwork, Stage
+from kcoref.syntax.mentions import detect_mentions
+from kcoref.syntax.parser import BATCH_CHARACTERS, Parser
+
+Text = str | Mapping[str, Any]  # a text, or an input line
+
+
+class Resolver:
+    """Made by `kcoref.load()`. One resolver may be used from several threads."""
+
+    def __init__(
+        self,
+        bundle: str | PathLike[str] | None,
+        *,
+        threshold: float | None,
+        preference_table: str | PathLike[str] | None,
+        threads: int | None,
+    ) -> None:
+        if threshold is not None and not 0 <= threshold <= 1:
+            raise InputError(f"the threshold is a probability, from 0 to 1, not {threshold}")
+        if threads is not None and threads < 1:
+            raise InputError(f"threads must be 1 or more, not {threads}")
+        folder = DEFAULT_BUNDLE if bundle is None else Path(bundle)
+        self._manifest = manifest = read_manifest(folder)
+        self._threads = threads or usable_cores()
+        self._parser = Parser(manifest.language, entities=manifest.entities)
+        with ThreadPoolExecutor(1) as pool:  # spaCy is the slowest part to load
+            pipeline = pool.submit(lambda: self._parser.pipeline)
+            self._network = OnnxNetwork({n: Stage(folder / f"{n}.onnx") for n in manifest.stages})
+            self._windower = Windower(Tokenizer.from_file(str(folder / "tokenizer.json")))
+            sources = [build_source(spec, folder) for spec in _specs(manifest, preference_table)]
+            lexicon = load_lexicon(folder / manifest.lexicon if manifest.lexicon else SHIPPED_LEXICON)
+            pipeline.result()
+        self._knowledge = KnowledgeLayer(sources, manifest.pruning_threshold, manifest.most_survivors)
+        chains = manifest.model == "resolver"
+        self._decoder = Decoder(
+            sources,
+            manifest.calibration,
+            manifest.threshold if threshold is None else threshold,
+            pool=chains,
+            kinds=Kinds(lexicon) if chains else None,
+        )
+
+    def resolve(self, text: Text, *, explain: bool = False) -> Result:
+        """`explain` adds each pronoun's candidates, with the numbers that decided among them."""
+        return self.resolve_many([text], explain=explain)[0]
+
+    def resolve_many(self, texts: Iterable[Text], *, explain: bool = False) -> list[Result]:
+        """The same results as one by one, faster. A text without an id gets its place, from 1."""
+        if isinstance(texts, str):
+            raise InputError("resolve_many takes a list of texts; for one text, call resolve")
+        records = (text if isinstance(text, Mapping) else {"text": text} for text in texts)
+        documents = [document_from_record(record, str(n)) for n, record in enumerate(records, 1)]
+        return self._resolve_documents(documents, explain)
+
+    def _resolve_documents(self, documents: Sequence[Document], explain: bool = False) -> list[Result]:
+        def resolve(batch: list[Document], mapper: Callable[..., Iterator[Any]] = map) -> list[Result]:
+            parses = zip([d.id for d in batch], self._parser.parse_all(batch, mapper), strict=True)
+            return self._resolve_parsed(list(parses), explain, mapper)
+
+        batches = list(_batches(documents))
+        if self._threads == 1 or sum(len(d.text) for d in documents) < BATCH_CHARACTERS // 4:
+            return [result for batch in batches for result in resolve(batch)]
+        pool = ThreadPoolExecutor(self._threads)
+        try:
+            if len(batches) >= 2 * self._threads:
+                return [result for results in pool.map(resolve, batches) for result in results]
+            return [result for batch in batches for result in resolve(batch, pool.map)]
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def _resolve_parsed(
+        self,
+        parses: Sequence[tuple[str, Parse]],
+        explain: bool = False,
+        mapper: Callable[..., Iterator[Any]] = map,
+    ) -> list[Result]:
+        network, manifest = replace(self._network, mapper=mapper), self._manifest
+        if manifest.model == "resolver":
+            scorer = ChainScorer(self._windower, manifest.window, self._knowledge)
+            scored = scorer.score(network, [parse for _, parse in parses])
+        else:
+            scored = [self._score_pronouns(network, parse) for _, parse in parses]
+        pairs = zip(scored, parses, strict=True)
+        return [self._decoder.decode(scores, name, explain=explain) for scores, (name, _) in pairs]
+
+    def _score_pronouns(self, network: OnnxNetwork, parse: Parse) -> Scores:
+        manifest, mentions = self._manifest, detect_mentions(parse)
+        windows = self._windower.windows(parse, manifest.window)
+        words = network.encode(
+            [{"pieces": window.pieces} for window in windows],
+            lambda index, states: states[windows[index].first_pieces],
+        )
+        problem = Problem(parse, mentions, window_candidates(parse, mentions))
+        scorer = TwoLayerScorer(self._knowledge, manifest.genres, manifest.concatenate)
+        return scorer.score(network, [problem], np.concatenate(words or [np.zeros((0, 0))]))[0]
+
+
+def _specs(manifest: Manifest, table: str | PathLike[str] | None) -> list[dict[str, Any]]:
+    if table is None:
+        return manifest.knowledge
+    if all(spec["type"] != "preference" for spec in manifest.knowledge):
+        raise ModelError("this bundle was trained without a preference table, so none can be swapped in")
+    swapped = {"table": Path(table).absolute()}
+    return [spec | swapped if spec["type"] == "preference" else spec for spec in manifest.knowledge]
+
+
+def _batches(documents: Sequence[Document]) -> Iterator[list[Document]]:
+    batch: list[Document] = []
+    size = 0
+    for document in documents:
+        batch.append(document)
+        size += len(document.text)
+        if size >= BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
