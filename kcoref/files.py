@@ -7,12 +7,14 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TextIO
 
 import platformdirs
 
 from kcoref.errors import InputError
 
 STANDARD_INPUT = Path("-")
+NOT_UTF8 = "not UTF-8 text; save it as UTF-8"
 
 
 def cache_folder(*parts: str) -> Path:
@@ -22,21 +24,34 @@ def cache_folder(*parts: str) -> Path:
     return folder
 
 
-def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
-    """The lines of a UTF-8 file, compressed or not, with their own line ends."""
+@contextmanager
+def reading(path: Path, errors: str = "strict") -> Iterator[TextIO]:
+    """A UTF-8 file, compressed or not. Lines keep their own ends."""
     import smart_open
 
-    source = sys.stdin.fileno() if path == STANDARD_INPUT else path
+    is_file = path != STANDARD_INPUT
+    try:
+        with smart_open.open(
+            path if is_file else sys.stdin.fileno(),
+            encoding="utf-8-sig",
+            errors=errors,
+            newline="",
+            closefd=is_file,
+        ) as file:
+            yield file
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+        raise InputError(getattr(error, "strerror", None) or str(error), path) from None
+
+
+def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
     number = 0
     try:
-        with smart_open.open(source, encoding="utf-8-sig", newline="") as lines:
+        with reading(path) as lines:
             for number, line in enumerate(lines, 1):
                 yield number, line
     except UnicodeDecodeError as error:
         line_number = number + 1 + error.object.count(b"\n", 0, error.start)
-        raise InputError("not UTF-8 text; save it as UTF-8", path, line_number) from None
-    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
-        raise InputError(getattr(error, "strerror", None) or str(error), path) from None
+        raise InputError(NOT_UTF8, path, line_number) from None
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from kcoref.document import Document, Parse, Span
+from kcoref.errors import InputError
 from kcoref.syntax.forms import Form, WordForms
 from kcoref.syntax.languages import language_of
 from kcoref.syntax.pipelines import pipeline_path
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from spacy.language import Language as Pipeline
     from spacy.tokens import Doc
 
+LONGEST_TEXT = 10_000_000  # characters; three times War and Peace
+TOO_LONG = f"the text is longer than the limit of {LONGEST_TEXT:,} characters; split it"
 LONGEST_PASSAGE = 4000  # characters given to spaCy at once: its memory grows with them
 LONGEST_SENTENCE = 200  # tokens; text without full stops is cut, so that later work stays linear
 BATCH_CHARACTERS = 8000
@@ -69,6 +72,8 @@ class Parser:
         self, documents: Sequence[Document], mapper: Callable[..., Iterator[Batch]] = map
     ) -> list[Parse]:
         """Short documents share batches and long ones are parsed a passage at a time."""
+        if any(len(document.text) > LONGEST_TEXT for document in documents):
+            raise InputError(TOO_LONG)
         builders = [ParseBuilder(document, self.language.code) for document in documents]
         for batch in mapper(self._annotated, self._batches(builders)):
             for builder, passage in batch:

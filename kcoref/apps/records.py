@@ -1,0 +1,243 @@
+"""Users' input as a stream of records. What cannot be read becomes a record with an error."""
+
+import json
+import math
+import re
+import sys
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from itertools import chain, count
+from pathlib import Path
+from typing import Any
+
+from kcoref.errors import InputError
+from kcoref.files import NOT_UTF8, STANDARD_INPUT, reading
+from kcoref.syntax.parser import LONGEST_TEXT, TOO_LONG
+
+LONGEST_LINE = 100_000_000  # characters: the longest text still fits when all of it is escaped
+DEEPEST_NESTING = 100
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSONL = "jsonl"
+
+
+FORMATS = {
+    **dict.fromkeys([".txt", ".text", ".md"], Format.TEXT),
+    **dict.fromkeys([".jsonl", ".jsonlines", ".ndjson", ".json"], Format.JSONL),
+}
+_LABELS = ("clusters", "splits", "coverage")  # of no use in resolving, so they cannot be wrong
+_TOO_DEEP = f"nested deeper than the limit of {DEEPEST_NESTING} levels"
+_LINE_TOO_LONG = f"the line is longer than the limit of {LONGEST_LINE:,} characters"
+_UNDECODED = re.compile("[\udc80-\udcff]")
+_LIKE_JSON = re.compile(r"""[\s\ufeff]*(?:(?:\[\s*)?\{\s*["'}]|[\[{]\s*$)""")
+
+Lines = Iterator[tuple[int, str]]
+
+
+@dataclass(frozen=True)
+class Record:
+    """One document of the input, or the reason that it could not be read."""
+
+    id: str | int | float  # as it was given
+    path: Path | None = None  # none for standard input and for a literal text
+    line: int = 1
+    size: int = 0  # in characters
+    request: dict[str, Any] = field(default_factory=dict)  # for `Resolver.resolve`
+    others: dict[str, Any] = field(default_factory=dict)  # every field but the text
+    error: str | None = None
+
+    def failure(self, cause: str | None = None) -> InputError:
+        """The record's own error, or another cause, with the record's place."""
+        return InputError(cause or self.error or "", self.path, self.line)
+
+
+def read_records(
+    files: Sequence[Path] | None,
+    text: str | None = None,
+    *,
+    format: Format | None = None,
+    text_field: str = "text",
+    id_field: str = "id",
+) -> Iterator[Record]:
+    """The records of `text`, else of `files`, else of standard input. Missing files raise now."""
+    if text is not None:
+        if files:
+            raise InputError("give either --text or files, not both")
+        return iter([_text_record("1", None, enumerate(text.splitlines(keepends=True), 1))])
+    paths = input_files(files or [STANDARD_INPUT])
+    return (record for path in paths for record in _read(path, format, text_field, id_field))
+
+
+def input_files(paths: Iterable[Path], endings: Collection[str] = FORMATS) -> list[Path]:
+    """The named files, and those in the named folders that have a known ending."""
+    files = []
+    for path in paths:
+        if path != STANDARD_INPUT and not path.exists():
+            raise InputError("no such file or folder", path)
+        if path == STANDARD_INPUT or not path.is_dir():
+            files.append(path)
+            continue
+        visible = list(_visible_files(path))
+        known = [file for file in visible if ending(file) in endings]
+        if not known:
+            raise InputError(f"holds no file whose name ends in {', '.join(endings)}", path)
+        if skipped := [file.name for file in visible if ending(file) not in endings]:
+            note = f"{len(skipped)} of other kinds skipped, such as {skipped[0]!r}"
+            print(f"kcoref: {path}: {len(known)} files to read; {note}", file=sys.stderr)
+        files += known
+    return files
+
+
+def ending(path: Path) -> str:
+    """The suffix that tells the format, under that of any compression."""
+    return Path(re.sub(r"\.(gz|bz2|xz)$", "", path.name.lower())).suffix
+
+
+def _visible_files(folder: Path) -> Iterator[Path]:
+    for child in sorted(folder.iterdir()):
+        if not child.name.startswith("."):
+            yield from _visible_files(child) if child.is_dir() else [child]
+
+
+def bounded_lines(path: Path) -> Lines:
+    """Of a line past the limit only the start is kept. Stray bytes become lone surrogates."""
+    with reading(path, errors="surrogateescape") as file:
+        for number in count(1):
+            line = rest = file.readline(LONGEST_LINE + 1)
+            if not line:
+                return
+            yield number, line
+            while len(line) > LONGEST_LINE and rest and rest[-1] not in "\r\n":
+                rest = file.readline(2**20)
+
+
+def line_fault(line: str) -> str | None:
+    if len(line) > LONGEST_LINE:
+        return _LINE_TOO_LONG
+    return NOT_UTF8 if not line.isascii() and _UNDECODED.search(line) else None
+
+
+def formatted_lines(path: Path, format: Format | None) -> tuple[Format, Lines]:
+    """Where the name does not tell, the first two lines do: the first may be a damaged record."""
+    lines = bounded_lines(path)
+    if known := format or FORMATS.get(ending(path)):
+        return known, lines
+    seen, filled = [], 0
+    for number, line in lines:
+        seen.append((number, line))
+        filled += not line.isspace()
+        if _LIKE_JSON.match(line) and (filled == 1 or line.rstrip().endswith("}")):
+            return Format.JSONL, chain(seen, lines)
+        if filled == 2 or len(seen) == 1000:
+            break
+    return Format.TEXT if seen else Format.JSONL, chain(seen, lines)
+
+
+def _read(path: Path, format: Format | None, text_field: str, id_field: str) -> Iterator[Record]:
+    place = None if path == STANDARD_INPUT else path
+    name, reached = str(place or 1), 0
+    try:
+        format, lines = formatted_lines(path, format)
+        if format is Format.TEXT:
+            yield _text_record(name, place, lines)
+            return
+        for record in json_records(place, lines, text_field, id_field):
+            reached = record.line
+            yield record
+    except InputError as error:
+        yield Record(name, place, reached + 1, error=error.cause)
+
+
+def _text_record(name: str, path: Path | None, lines: Lines) -> Record:
+    parts, size = [], 0
+    for number, line in lines:
+        size += len(line)
+        if fault := TOO_LONG if size > LONGEST_TEXT else line_fault(line):
+            return Record(name, path, number, error=fault)
+        parts.append(line)
+    return Record(name, path, 1, size, {"id": name, "text": "".join(parts)})
+
+
+def json_records(
+    path: Path | None, lines: Lines, text_field: str = "text", id_field: str = "id"
+) -> Iterator[Record]:
+    for number, line in lines:
+        content = line.lstrip("\ufeff").strip()  # files joined by `cat` keep their marks
+        if not content and len(line) <= LONGEST_LINE:
+            continue
+        name: str | int | float = f"{path}:{number}" if path else str(number)
+        try:
+            if fault := line_fault(line):
+                raise InputError(fault)
+            fields = _json_object(content)
+            name = _id(fields, id_field, name)
+            request, others = _request(fields, text_field)
+        except InputError as error:
+            yield Record(name, path, number, error=error.cause)
+        else:
+            yield Record(name, path, number, len(line), request | {"id": name}, others)
+
+
+def _finite(number: str) -> float | None:
+    """JSON has no NaN, but Python writes it for a missing value."""
+    return value if math.isfinite(value := float(number)) else None
+
+
+_DECODER = json.JSONDecoder(parse_float=_finite, parse_constant=_finite, strict=False)
+
+
+def _json_object(line: str) -> dict[str, Any]:
+    try:
+        fields = _DECODER.decode(line)
+    except RecursionError:
+        raise InputError(_TOO_DEEP) from None
+    except json.JSONDecodeError as error:
+        cause = f"{error.msg.removesuffix(' at')} at column {error.pos + 1}"
+        raise InputError(f"not valid JSON ({cause}); expected one object a line") from None
+    except ValueError:
+        raise InputError("holds a number with too many digits") from None
+    if not isinstance(fields, dict):
+        raise InputError('expected one object a line, such as {"text": "..."}')
+    level: list[Any] = [fields]
+    for _ in range(DEEPEST_NESTING):
+        inner = chain.from_iterable(x.values() if isinstance(x, dict) else x for x in level)
+        if not (level := [value for value in inner if isinstance(value, dict | list)]):
+            return fields
+    raise InputError(_TOO_DEEP)
+
+
+def _key(fields: dict[str, Any], wanted: str) -> str:
+    """The key as this record spells it: a spreadsheet's heading may be "Text" or "ID"."""
+    if wanted in fields:
+        return wanted
+    alike = [key for key in fields if key.strip().lower() == wanted.lower()]
+    return alike[0] if len(alike) == 1 else wanted
+
+
+def _id(fields: dict[str, Any], id_field: str, default: str | int | float) -> str | int | float:
+    name = fields.get(_key(fields, id_field))
+    if isinstance(name, bool) or not isinstance(name, str | int | float | None):
+        raise InputError(f'"{id_field}" must be a string or a number')
+    return default if name is None else name
+
+
+def _request(fields: dict[str, Any], text_field: str) -> tuple[dict[str, Any], dict[str, Any]]:
+    key, is_standard = _key(fields, text_field), text_field == "text"
+    if is_standard and fields.get(key) is None and fields.get("document") is not None:
+        key = "document"
+    text = fields.get(key)
+    if text is None and not (is_standard and fields.get("sentences") is not None):
+        if key in fields:
+            raise InputError(f'"{key}" is null')
+        found = json.dumps(list(fields)[:10])[:200]
+        raise InputError(f'no key "{key}" among {found}; --text-field names the key of the text')
+    if not isinstance(text, str | None):
+        raise InputError(f'"{key}" must be a string')
+    if len(text or "") > LONGEST_TEXT:
+        raise InputError(TOO_LONG)
+    others = {name: value for name, value in fields.items() if name != key}
+    request = {name: value for name, value in others.items() if name not in (*_LABELS, "document")}
+    return request | {"text": text}, others
