@@ -54,10 +54,18 @@ def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
         raise InputError(NOT_UTF8, path, line_number) from None
 
 
+def destination(path: Path) -> Path:
+    """Where to put a file by renaming: through any link, and never over a device or a folder."""
+    if path.exists() and not path.is_file():
+        raise InputError("the output must be an ordinary file", path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path.resolve()
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A scratch path that becomes `path` only if the block ends well."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+    path = destination(path)
     scratch = path.with_name(f".{os.getpid()}.{path.name}")
     try:
         yield scratch

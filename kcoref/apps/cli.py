@@ -5,7 +5,9 @@ from pkgutil import resolve_name
 
 import typer
 
+from kcoref.batch.light import keep_torch_out
 from kcoref.errors import KcorefError
+from kcoref.render.display import printable
 
 # A function is a command; a Typer app is a group of them.
 COMMANDS = {
@@ -19,6 +21,7 @@ COMMANDS = {
     "data": "kcoref.apps.data:data",
     "ranker": "kcoref.apps.ranker:app",
 }
+WITHOUT_TORCH = ("resolve", "explain", "serve", "knowledge")
 
 
 def build_app(command: str = "") -> typer.Typer:
@@ -39,7 +42,13 @@ def build_app(command: str = "") -> typer.Typer:
 
 
 def main() -> None:
+    command = "".join(sys.argv[1:2])
+    let_torch_in = keep_torch_out() if command in WITHOUT_TORCH else lambda: None
     try:
-        build_app("".join(sys.argv[1:2]))(prog_name="kcoref")
+        build_app(command)(prog_name="kcoref")
     except (KcorefError, OSError) as error:
-        sys.exit(f"kcoref: {error}")
+        sys.exit(f"kcoref: {printable(str(error))}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+    finally:
+        let_torch_in()

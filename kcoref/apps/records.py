@@ -5,11 +5,12 @@ import math
 import re
 import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import chain, count
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from kcoref.errors import InputError
 from kcoref.files import NOT_UTF8, STANDARD_INPUT, reading
@@ -80,7 +81,7 @@ def input_files(paths: Iterable[Path], endings: Collection[str] = FORMATS) -> li
         if path == STANDARD_INPUT or not path.is_dir():
             files.append(path)
             continue
-        visible = list(_visible_files(path))
+        visible = [file for file in _visible_files(path) if file.suffix != ".partial"]
         known = [file for file in visible if ending(file) in endings]
         if not known:
             raise InputError(f"holds no file whose name ends in {', '.join(endings)}", path)
@@ -93,7 +94,8 @@ def input_files(paths: Iterable[Path], endings: Collection[str] = FORMATS) -> li
 
 def ending(path: Path) -> str:
     """The suffix that tells the format, under that of any compression."""
-    return Path(re.sub(r"\.(gz|bz2|xz)$", "", path.name.lower())).suffix
+    suffix = Path(re.sub(r"\.(gz|bz2|xz)$", "", path.name.lower())).suffix
+    return suffix.partition("-")[0]  # a part of a Wikipedia dump ends in .xml-p1p41242
 
 
 def _visible_files(folder: Path) -> Iterator[Path]:
@@ -102,16 +104,20 @@ def _visible_files(folder: Path) -> Iterator[Path]:
             yield from _visible_files(child) if child.is_dir() else [child]
 
 
-def bounded_lines(path: Path) -> Lines:
-    """Of a line past the limit only the start is kept. Stray bytes become lone surrogates."""
-    with reading(path, errors="surrogateescape") as file:
-        for number in count(1):
-            line = rest = file.readline(LONGEST_LINE + 1)
-            if not line:
-                return
-            yield number, line
-            while len(line) > LONGEST_LINE and rest and rest[-1] not in "\r\n":
-                rest = file.readline(2**20)
+def opened(path: Path) -> AbstractContextManager[TextIO]:
+    """Stray bytes become lone surrogates, so that they spoil only their own line."""
+    return reading(path, errors="surrogateescape")
+
+
+def bounded_lines(file: TextIO) -> Lines:
+    """Of a line past the limit only the start is kept."""
+    for number in count(1):
+        line = rest = file.readline(LONGEST_LINE + 1)
+        if not line:
+            return
+        yield number, line
+        while len(line) > LONGEST_LINE and rest and rest[-1] not in "\r\n":
+            rest = file.readline(2**20)
 
 
 def line_fault(line: str) -> str | None:
@@ -120,9 +126,9 @@ def line_fault(line: str) -> str | None:
     return NOT_UTF8 if not line.isascii() and _UNDECODED.search(line) else None
 
 
-def formatted_lines(path: Path, format: Format | None) -> tuple[Format, Lines]:
+def formatted_lines(path: Path, file: TextIO, format: Format | None = None) -> tuple[Format, Lines]:
     """Where the name does not tell, the first two lines do: the first may be a damaged record."""
-    lines = bounded_lines(path)
+    lines = bounded_lines(file)
     if known := format or FORMATS.get(ending(path)):
         return known, lines
     seen, filled = [], 0
@@ -140,13 +146,14 @@ def _read(path: Path, format: Format | None, text_field: str, id_field: str) -> 
     place = None if path == STANDARD_INPUT else path
     name, reached = str(place or 1), 0
     try:
-        format, lines = formatted_lines(path, format)
-        if format is Format.TEXT:
-            yield _text_record(name, place, lines)
-            return
-        for record in json_records(place, lines, text_field, id_field):
-            reached = record.line
-            yield record
+        with opened(path) as file:
+            format, lines = formatted_lines(path, file, format)
+            if format is Format.TEXT:
+                yield _text_record(name, place, lines)
+                return
+            for record in json_records(place, lines, text_field, id_field):
+                reached = record.line
+                yield record
     except InputError as error:
         yield Record(name, place, reached + 1, error=error.cause)
 
@@ -162,7 +169,7 @@ def _text_record(name: str, path: Path | None, lines: Lines) -> Record:
 
 
 def json_records(
-    path: Path | None, lines: Lines, text_field: str = "text", id_field: str = "id"
+    path: Path | None, lines: Lines, text_field: str, id_field: str | None
 ) -> Iterator[Record]:
     for number, line in lines:
         content = line.lstrip("\ufeff").strip()  # files joined by `cat` keep their marks
@@ -173,7 +180,7 @@ def json_records(
             if fault := line_fault(line):
                 raise InputError(fault)
             fields = _json_object(content)
-            name = _id(fields, id_field, name)
+            name = name if id_field is None else _id(fields, id_field, name)
             request, others = _request(fields, text_field)
         except InputError as error:
             yield Record(name, path, number, error=error.cause)

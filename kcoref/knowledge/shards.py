@@ -3,16 +3,21 @@
 import gzip
 import hashlib
 import heapq
+import itertools
+import zlib
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from kcoref.document import Document
-from kcoref.files import replacing
+from kcoref.errors import KcorefError
+from kcoref.files import cache_folder, replacing
 from kcoref.knowledge.counting import Triple, count_edges
 from kcoref.syntax.parser import Parser
 
 SHARD_CHARACTERS = 1_000_000
+MOST_OPEN = 200  # files; macOS allows a process 256
 COUNTING_VERSION = 1  # raise it when the edges change, so that old shards are not reused
 
 
@@ -49,14 +54,32 @@ def write_shard(counts: Iterable[tuple[Triple, int]], path: Path) -> None:
 
 
 def read_shard(path: Path) -> Iterator[tuple[Triple, int]]:
-    with gzip.open(path, "rt", encoding="utf-8") as rows:
-        for row in rows:
-            relation, predicate, argument, is_name, count = row.split("\t")
-            yield (relation, predicate, argument, is_name == "1"), int(count)
+    try:
+        with gzip.open(path, "rt", encoding="utf-8") as rows:
+            for row in rows:
+                relation, predicate, argument, is_name, count = row.split("\t")
+                yield (relation, predicate, argument, is_name == "1"), int(count)
+    except (gzip.BadGzipFile, EOFError, zlib.error, ValueError):
+        path.unlink()
+        raise KcorefError(f"{path} was damaged and is removed; run the command again") from None
 
 
-def merged(paths: Sequence[Path]) -> Iterator[tuple[Triple, int]]:
-    """The shards' counts, summed, in order."""
+def merged(paths: Sequence[Path], most_open: int = MOST_OPEN) -> Iterator[tuple[Triple, int]]:
+    """The shards' counts, summed, in order. Too many to open at once are merged in rounds."""
+    with TemporaryDirectory(prefix="merge-", dir=cache_folder()) as scratch:
+        waiting, names = deque(paths), itertools.count()
+        while len(waiting) > most_open:
+            size = min(most_open, len(waiting) - most_open + 1)
+            group = [waiting.popleft() for _ in range(size)]
+            waiting.append(Path(scratch, f"{next(names)}.tsv.gz"))
+            write_shard(_summed(group), waiting[-1])
+            for path in group:
+                if path.is_relative_to(scratch):
+                    path.unlink()
+        yield from _summed(waiting)
+
+
+def _summed(paths: Iterable[Path]) -> Iterator[tuple[Triple, int]]:
     rows = heapq.merge(*map(read_shard, paths))
-    for triple, same in groupby(rows, key=lambda row: row[0]):
+    for triple, same in itertools.groupby(rows, key=lambda row: row[0]):
         yield triple, sum(count for _, count in same)

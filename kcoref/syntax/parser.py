@@ -1,9 +1,12 @@
 """Document -> Parse, with spaCy. Layout and typography are levelled first; offsets survive."""
 
+import gc
+import json
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
+from threading import Lock
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -23,6 +26,7 @@ TOO_LONG = f"the text is longer than the limit of {LONGEST_TEXT:,} characters; s
 LONGEST_PASSAGE = 4000  # characters given to spaCy at once: its memory grows with them
 LONGEST_SENTENCE = 200  # tokens; text without full stops is cut, so that later work stays linear
 BATCH_CHARACTERS = 8000
+MOST_WORDS = 30_000  # distinct ones in a pipeline's vocabulary
 
 Batch = list[tuple["ParseBuilder", "Doc"]]
 
@@ -35,18 +39,34 @@ _LEVELLED = {
 }
 _PARAGRAPH_BREAK = re.compile(r"(?:\r\n|\n|\r(?!\n))[^\S\r\n]*[\r\n]\s*|\u2029")
 _CUTS = (re.compile(r"(?s:.*)(?:[a-z][.!?][\"')]* |[。！？])"), re.compile(r"(?s:.*) "))
+_LOADED: dict[tuple[str, bool], tuple["Pipeline", WordForms]] = {}
+_LOADING = Lock()
 
 
 def levelled(text: str) -> str:
     return text.translate(_LEVELLED)
 
 
-@cache
 def _load(name: str, entities: bool) -> tuple["Pipeline", WordForms]:
+    """The shared pipeline. spaCy never forgets a word, so one that has met too many is replaced;
+    threads that still use it are not disturbed."""
     import spacy
 
-    pipeline = spacy.load(pipeline_path(name), exclude=["senter"] + ([] if entities else ["ner"]))
-    return pipeline, WordForms(pipeline)
+    key = name, entities
+    with _LOADING:
+        if key in _LOADED and len(_LOADED[key][0].vocab) > MOST_WORDS:
+            del _LOADED[key]
+            gc.collect()
+        if key not in _LOADED:
+            unused = ["senter"] + ([] if entities else ["ner"])
+            pipeline = spacy.load(pipeline_path(name), exclude=unused)
+            _LOADED[key] = pipeline, WordForms(pipeline)
+        return _LOADED[key]
+
+
+@cache
+def _version(name: str) -> str:
+    return json.loads((pipeline_path(name) / "meta.json").read_bytes())["version"]
 
 
 class Parser:
@@ -63,7 +83,7 @@ class Parser:
 
     @property
     def name(self) -> str:
-        return f"{self.language.pipeline} {self.pipeline.meta['version']}"
+        return f"{self.language.pipeline} {_version(self.language.pipeline)}"
 
     def parse(self, document: Document) -> Parse:
         return self.parse_all([document])[0]
@@ -74,18 +94,18 @@ class Parser:
         """Short documents share batches and long ones are parsed a passage at a time."""
         if any(len(document.text) > LONGEST_TEXT for document in documents):
             raise InputError(TOO_LONG)
+        pipeline, forms = _load(self.language.pipeline, self.entities)
         builders = [ParseBuilder(document, self.language.code) for document in documents]
-        for batch in mapper(self._annotated, self._batches(builders)):
+        for batch in mapper(partial(self._annotated, pipeline), self._batches(pipeline, builders)):
             for builder, passage in batch:
                 builder.add(passage)
-        forms = _load(self.language.pipeline, self.entities)[1]
         return [builder.finish(forms.lemmas_and_pos(builder.forms())) for builder in builders]
 
-    def _batches(self, builders: Sequence["ParseBuilder"]) -> Iterator[Batch]:
+    def _batches(self, pipeline: "Pipeline", builders: Sequence["ParseBuilder"]) -> Iterator[Batch]:
         batch: Batch = []
         size = 0
         for builder in builders:
-            for passage in self._passages(builder.document):
+            for passage in self._passages(pipeline, builder.document):
                 batch.append((builder, passage))
                 size += passage[-1].idx + 1
                 if size >= BATCH_CHARACTERS:
@@ -94,22 +114,22 @@ class Parser:
         if batch:
             yield batch
 
-    def _annotated(self, batch: Batch) -> Batch:
-        parsed = self.pipeline.pipe([passage for _, passage in batch], batch_size=len(batch))
+    def _annotated(self, pipeline: "Pipeline", batch: Batch) -> Batch:
+        parsed = pipeline.pipe([passage for _, passage in batch], batch_size=len(batch))
         return [(builder, passage) for (builder, _), passage in zip(batch, parsed, strict=True)]
 
-    def _passages(self, document: Document) -> Iterator["Doc"]:
+    def _passages(self, pipeline: "Pipeline", document: Document) -> Iterator["Doc"]:
         from spacy.tokens import Doc
 
         text, tokens = levelled(document.text), document.tokens
         if not tokens:
-            yield from map(self.pipeline.make_doc, self._cut(text, document))
+            yield from map(pipeline.make_doc, self._cut(text, document))
             return
         for first, last in document.sentences or [(0, len(tokens))]:
             for start in range(first, last, LONGEST_SENTENCE):
                 spans = tokens[start : min(last, start + LONGEST_SENTENCE)]
                 yield Doc(
-                    self.pipeline.vocab,
+                    pipeline.vocab,
                     words=[text[a:b].strip() or "_" for a, b in spans],
                     spaces=[text[b : b + 1].isspace() for _, b in spans],
                     sent_starts=[True] + [False] * (len(spans) - 1),
