@@ -1,7 +1,8 @@
 """Pronoun resolution with context and outside knowledge: `kcoref.load().resolve(text)`."""
 
+from collections.abc import Mapping, Sequence
 from os import PathLike
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from kcoref.errors import InputError, KcorefError, ModelError
 from kcoref.result import Antecedent, Candidate, Evidence, Pronoun, Result
@@ -26,14 +27,18 @@ def load(
     bundle: str | PathLike[str] | None = None,
     *,
     threshold: float | None = None,
+    names: str | PathLike[str] | Sequence[Mapping[str, Any]] | None = None,
     preference_table: str | PathLike[str] | None = None,
     threads: int | None = None,
 ) -> "Resolver":
     """The bundled English resolver, or the one that `kcoref export` wrote to the folder `bundle`.
 
-    Antecedents less probable than `threshold` are left out. `preference_table` replaces the
+    Antecedents less probable than `threshold` are left out. `names`, a CSV file or a list of
+    {"name", "pronouns", "aliases"}, is obeyed in every text. `preference_table` replaces the
     bundle's with one from `kcoref knowledge build`. `threads` defaults to the usable cores.
     """
     from kcoref.runtime.resolver import Resolver
 
-    return Resolver(bundle, threshold=threshold, preference_table=preference_table, threads=threads)
+    return Resolver(
+        bundle, threshold=threshold, names=names, preference_table=preference_table, threads=threads
+    )

@@ -1,5 +1,7 @@
 """Plain data that every part shares: a document, its labels and its parse. Spans are half-open."""
 
+import re
+import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -39,6 +41,25 @@ class Turn:
 
 
 @dataclass(frozen=True)
+class Person:
+    """Someone, or something, that the user has listed. Without pronouns, any may be used."""
+
+    name: str
+    pronouns: tuple[str, ...] = ()  # of he, she, they and it
+    aliases: tuple[str, ...] = ()
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(word for form in (self.name, *self.aliases) for word in spelling(form))
+
+
+def spelling(name: str) -> tuple[str, ...]:
+    """A name's words and marks, whatever its letter case, spacing, full stops and apostrophes."""
+    levelled = re.sub("[‘’ʼ]", "'", unicodedata.normalize("NFKC", name).casefold())
+    return tuple(re.findall(r"\w+|[^\w\s.\u200b\ufeff]", levelled))
+
+
+@dataclass(frozen=True)
 class Document:
     """A text with whatever its source knows about it. Raw text has no tokens or sentences."""
 
@@ -49,6 +70,7 @@ class Document:
     turns: tuple[Turn, ...] = ()
     genre: str = ""
     gold: Gold | None = None
+    names: tuple[Person, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

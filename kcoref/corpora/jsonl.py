@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from kcoref.corpora.assembly import distinct_clusters, file_stem, in_characters, speaker_turns
+from kcoref.corpora.names import listed_people
 from kcoref.document import Cluster, Coverage, Document, Gold, Span, Turn
 from kcoref.errors import InputError
 from kcoref.files import numbered_lines
@@ -57,6 +58,7 @@ def document_from_record(record: Mapping[str, Any], default_id: str = "") -> Doc
         turns=_turns(record.get("speakers"), text, tokens, sentences),
         genre=(_string(record, "genre") or "").strip().lower(),
         gold=_gold(record, text),
+        names=listed_people(record.get("names")),
     )
 
 

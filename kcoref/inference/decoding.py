@@ -8,7 +8,8 @@ import numpy as np
 from kcoref.document import Parse, Span
 from kcoref.inference import calibration
 from kcoref.inference.chains import with_learned_boundaries
-from kcoref.inference.explaining import Explainer
+from kcoref.inference.constraints import ConstrainedEntities, Constraints
+from kcoref.inference.explaining import ConstrainedExplainer, Explainer
 from kcoref.inference.linking import Choice, Entities, Names, link
 from kcoref.inference.scores import Scores, total_scores
 from kcoref.inference.splits import Couples
@@ -39,16 +40,34 @@ class Decoder:
     pool: bool = False
     kinds: Kinds | None = None
 
-    def decode(self, scores: Scores, document_id: str, *, explain: bool = False) -> Result:
+    def decode(
+        self,
+        scores: Scores,
+        document_id: str,
+        *,
+        explain: bool = False,
+        constraints: Constraints | None = None,
+    ) -> Result:
         """The arrays of `scores` are numpy's."""
         scores = with_learned_boundaries(scores)
-        return self.result(scores, *self.answer(scores), document_id, explain=explain)
+        constraints = constraints.with_mentions_of(scores) if constraints else None
+        linked = self.answer(scores, constraints)
+        return self.result(scores, *linked, document_id, explain=explain, constraints=constraints)
 
-    def answer(self, scores: Scores) -> tuple[Entities, list[Answer]]:
-        entities, choices = link(scores, total_scores(scores), pool=self.pool)
+    def answer(
+        self, scores: Scores, constraints: Constraints | None = None
+    ) -> tuple[Entities, list[Answer]]:
+        total = constraints.total_scores(scores) if constraints else total_scores(scores)
+
+        def linked() -> tuple[Entities, dict[int, Choice]]:
+            start = ConstrainedEntities(scores, constraints.cast) if constraints else None
+            return link(scores, total, pool=self.pool, entities=start)
+
+        entities, choices = linked()
         couples = self._couples(scores, entities, choices)
         if couples:  # without the links that the couples replace
-            entities, choices = link(scores, _unlinked(scores, list(couples)), pool=self.pool)
+            total[scores.candidates.anaphors.searchsorted(list(couples))] = -np.inf
+            entities, choices = linked()
         summed = {entities.of(pronoun): couple for pronoun, couple in couples.items()}
         names, answers = Names(scores, entities), []
         for pronoun, choice in choices.items():
@@ -60,7 +79,9 @@ class Decoder:
             found = [names.nearest(member, pronoun) for member in members]
             antecedents = () if None in found else tuple(n for n in found if n is not None)
             form = pronoun_form(scores.parse, scores.mentions[pronoun].head)
-            signals = calibration.signals(choice, (*antecedents, -1)[0], form.gender if form else "")
+            signals = calibration.signals(
+                choice, (*antecedents, -1)[0], form.gender if form else ""
+            )
             answers.append(Answer(pronoun, antecedents, choice.linked, signals))
         return entities, answers
 
@@ -72,14 +93,20 @@ class Decoder:
         document_id: str,
         *,
         explain: bool = False,
+        constraints: Constraints | None = None,
     ) -> Result:
-        parse = scores.parse
+        parse = constraints.cast.parse if constraints else scores.parse
         spans = [parse.char_span(mention.span) for mention in scores.mentions]
-        explainer = Explainer(scores, self.sources) if explain else None
+        explainer: Explainer | ConstrainedExplainer | None = None
+        if explain and constraints and isinstance(entities, ConstrainedEntities):
+            explainer = ConstrainedExplainer(scores, self.sources, constraints, entities)
+        elif explain:
+            explainer = Explainer(scores, self.sources)
         pronouns = []
         for answer in answers:
-            chance = calibration.probabilities(np.array(answer.signals), self.weights)
-            probability = round(float(chance), 4) if answer.antecedents else 0.0
+            fitted = calibration.probabilities(np.array(answer.signals), self.weights)
+            chance = 1.0 if answer.pronoun in entities.required else float(fitted)
+            probability = round(chance, 4) if answer.antecedents else 0.0
             given = answer.antecedents if answer.linked and probability >= self.threshold else ()
             pronouns.append(
                 Pronoun(
@@ -103,7 +130,7 @@ class Decoder:
         for pronoun, choice in choices.items():
             form = pronoun_form(scores.parse, scores.mentions[pronoun].head)
             couple = couples.before(pronoun) if form and form.gender == "any" else None
-            if couple is None:
+            if couple is None or (choice.linked and entities.uses_they(choice.candidate)):
                 continue
             own = {entities.of(member) for member in couple}
             rivals = sum(share for m, share in choice.shares.items() if entities.of(m) not in own)
@@ -112,12 +139,6 @@ class Decoder:
             if len(own) == 2 and rivals < 0.5 and not inside:
                 found[pronoun] = couple, 1 - rivals
         return found
-
-
-def _unlinked(scores: Scores, anaphors: list[int]) -> np.ndarray:
-    total = total_scores(scores)
-    total[scores.candidates.anaphors.searchsorted(anaphors)] = -np.inf
-    return total
 
 
 def _quoted(parse: Parse, span: Span) -> tuple[Span, str]:

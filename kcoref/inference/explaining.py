@@ -1,12 +1,16 @@
 """The numbers behind each pronoun's decision."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from kcoref.inference.constraints import DECISIVE, ConstrainedEntities, Constraints
 from kcoref.inference.scores import Scores, spread
 from kcoref.knowledge import KnowledgeSource
 from kcoref.result import Candidate, Evidence
+
+NAMES = "names"  # the user's names and speakers, shown as one more source
 
 
 class Explainer:
@@ -22,7 +26,7 @@ class Explainer:
         candidates = self._scores.candidates
         row = int(candidates.anaphors.searchsorted(pronoun))
         found = [self._candidate(pronoun, row, c) for c in np.flatnonzero(candidates.mask[row])]
-        return tuple(sorted(found, key=lambda candidate: (candidate.pruned, -candidate.score)))
+        return _ranked(found)
 
     def _candidate(self, pronoun: int, row: int, column: int) -> Candidate:
         scores, weighing = self._scores, self._scores.weighing
@@ -31,12 +35,76 @@ class Explainer:
         shares = attention = [0.0] * len(self._sources)
         if weighing and not pruned:
             number = self._survivor_numbers[row, column]
-            shares, attention = weighing.shares[number].tolist(), weighing.attention[number].tolist()
-        pair = scores.mentions[pronoun], scores.mentions[weighing.carriers[index] if weighing else index]
+            shares, attention = (
+                weighing.shares[number].tolist(),
+                weighing.attention[number].tolist(),
+            )
+        pair = (
+            scores.mentions[pronoun],
+            scores.mentions[weighing.carriers[index] if weighing else index],
+        )
         knowledge = {
-            source.name: Evidence(source.value(parse, *pair), source.fact(parse, *pair), weight, share)
+            source.name: Evidence(
+                source.value(parse, *pair), source.fact(parse, *pair), weight, share
+            )
             for source, weight, share in zip(self._sources, attention, shares, strict=True)
         }
         start, end = parse.char_span(scores.mentions[index].span)
         context = float(self._context[row, column])
-        return Candidate((start, end), parse.text[start:end], context, sum(shares), pruned, knowledge)
+        return Candidate(
+            (start, end), parse.text[start:end], context, sum(shares), pruned, knowledge
+        )
+
+
+class ConstrainedExplainer:
+    """Shows the numbers of each pronoun's own reading, and what the user's names added to them."""
+
+    def __init__(
+        self,
+        scores: Scores,
+        sources: Sequence[KnowledgeSource],
+        constraints: Constraints,
+        entities: ConstrainedEntities,
+    ) -> None:
+        self._scores, self._constraints, self._entities = scores, constraints, entities
+        self._explainers = {id(s): Explainer(s, sources) for s in constraints.readings.values()}
+        self._spans = [scores.parse.char_span(mention.span) for mention in scores.mentions]
+        self._indices = {span: index for index, span in enumerate(self._spans)}
+
+    def candidates(self, pronoun: int) -> tuple[Candidate, ...]:
+        entities, reading = self._entities, self._constraints.reading(self._scores, pronoun)
+        scored = self._explainers[id(reading)].candidates(pronoun)
+        found = {self._indices[candidate.span]: candidate for candidate in scored}
+        ruled_out = entities.ruled_out.get(pronoun, {})
+        for index, candidate in found.items():
+            if index in ruled_out:
+                score = 0.0 if candidate.pruned else -DECISIVE
+                found[index] = _noted(candidate, "ruled out", ruled_out[index], score)
+            elif index in entities.occurrences:
+                found[index] = _noted(candidate, "listed", self._listing(index, reading), 0.0)
+        if (name := entities.required.get(pronoun)) is not None:
+            start, end = span = self._spans[name]
+            unscored = Candidate(span, reading.parse.text[start:end], 0.0, 0.0, False, {})
+            speaker = replace(found.get(name, unscored), pruned=False)
+            fact = f"{entities.occurrences[name].person.name} is speaking"
+            found[name] = _noted(speaker, "speaker", fact, DECISIVE)
+        return _ranked(list(found.values()))
+
+    def _listing(self, mention: int, reading: Scores) -> str:
+        start, end, _, person = self._entities.occurrences[mention]
+        fact = person.name + (f" uses {'/'.join(person.pronouns)}" if person.pronouns else "")
+        read = reading.parse.words[start:end]
+        if read != self._constraints.cast.parse.words[start:end]:
+            fact += f", so the model read “{' '.join(read)}” here"
+        return fact
+
+
+def _noted(candidate: Candidate, value: str, fact: str, score: float) -> Candidate:
+    knowledge = candidate.knowledge | {NAMES: Evidence(value, fact, 0.0, score)}
+    return replace(
+        candidate, knowledge=knowledge, knowledge_score=candidate.knowledge_score + score
+    )
+
+
+def _ranked(candidates: Sequence[Candidate]) -> tuple[Candidate, ...]:
+    return tuple(sorted(candidates, key=lambda candidate: (candidate.pruned, -candidate.score)))

@@ -29,6 +29,7 @@ class Entities:
 
     def __init__(self, size: int) -> None:
         self._parents = list(range(size))
+        self.required: dict[int, int] = {}  # pronoun -> the antecedent that the user has given it
 
     def of(self, mention: int) -> int:
         parents = self._parents
@@ -46,29 +47,47 @@ class Entities:
             groups[self.of(mention)].append(mention)
         return groups
 
+    def adjusted(self, anaphor: int, candidates: np.ndarray, scores: np.ndarray) -> np.ndarray:
+        """An anaphor's scores, given the links so far. Constraints lower some."""
+        return scores
 
-def link(scores: Scores, total: np.ndarray, *, pool: bool) -> tuple[Entities, dict[int, Choice]]:
+    def uses_they(self, mention: int) -> bool:
+        """Whether the user has said so of this mention's entity."""
+        return False
+
+
+def link(
+    scores: Scores, total: np.ndarray, *, pool: bool, entities: Entities | None = None
+) -> tuple[Entities, dict[int, Choice]]:
     """Every anaphor takes its best option, from left to right. With `pool`, a pronoun's options
     are entities: the mentions of one add up their shares."""
     candidates, mentions = scores.candidates, scores.mentions
-    entities = Entities(len(mentions))
+    entities = entities or Entities(len(mentions))
     choices: dict[int, Choice] = {}
-    best, best_scores = total.argmax(1).tolist(), total.max(1).tolist()
     for row, anaphor in enumerate(candidates.anaphors.tolist()):
-        if mentions[anaphor].kind == "pronoun":
-            options = softmax(np.append(total[row], 0.0))
+        own = entities.adjusted(anaphor, candidates.table[row], total[row])
+        if (name := entities.required.get(anaphor)) is not None:
+            choices[anaphor] = Choice(name, 1.0, 1.0, True, {name: 1.0})
+        elif mentions[anaphor].kind == "pronoun":
+            options = softmax(np.append(own, 0.0))
             columns = np.flatnonzero(options[:-1] > _NEGLIGIBLE)
-            shares = dict(zip(candidates.table[row, columns].tolist(), options[columns].tolist(), strict=True))
+            shares = dict(
+                zip(candidates.table[row, columns].tolist(), options[columns].tolist(), strict=True)
+            )
             choice = choices[anaphor] = _choose(shares, options[-1], entities, choices, pool)
             if choice.linked:
                 entities.join(anaphor, choice.candidate)
-        elif best_scores[row] > 0:
-            entities.join(anaphor, int(candidates.table[row, best[row]]))
+        elif own[best := own.argmax()] > 0:
+            entities.join(anaphor, int(candidates.table[row, best]))
     return entities, choices
 
 
 def _choose(
-    shares: dict[int, float], nothing: float, entities: Entities, earlier: dict[int, Choice], pool: bool
+    shares: dict[int, float],
+    nothing: float,
+    entities: Entities,
+    earlier: dict[int, Choice],
+    pool: bool,
 ) -> Choice:
     if not shares:
         return Choice(-1, 0.0, 0.0, False, shares)

@@ -11,19 +11,23 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from kcoref.corpora import document_from_record
-from kcoref.document import Document, Parse
+from kcoref.corpora.names import Names, people_from
+from kcoref.document import Document, Parse, Person
 from kcoref.errors import InputError, ModelError
 from kcoref.features.candidates import window_candidates
 from kcoref.features.windows import Windower
 from kcoref.files import usable_cores
 from kcoref.inference.chains import ChainScorer
+from kcoref.inference.constraints import Constraints
 from kcoref.inference.decoding import Decoder
 from kcoref.inference.scores import Scores
 from kcoref.inference.two_layer import Problem, TwoLayerScorer
 from kcoref.inference.weighing import KnowledgeLayer
+from kcoref.knowledge.cast import cast_of
 from kcoref.knowledge.kinds import Kinds
 from kcoref.knowledge.lexicon import SHIPPED_LEXICON, load_lexicon
 from kcoref.knowledge.source import build_source
+from kcoref.knowledge.stand_ins import readings
 from kcoref.result import Result
 from kcoref.runtime.bundle import DEFAULT_BUNDLE, Manifest, read_manifest
 from kcoref.runtime.network import OnnxNetwork, Stage
@@ -43,11 +47,13 @@ class Resolver:
         threshold: float | None,
         preference_table: str | PathLike[str] | None,
         threads: int | None,
+        names: Names | None = None,
     ) -> None:
         if threshold is not None and not 0 <= threshold <= 1:
             raise InputError(f"the threshold is a probability, from 0 to 1, not {threshold}")
         if threads is not None and threads < 1:
             raise InputError(f"threads must be 1 or more, not {threads}")
+        self._names = people_from(names)
         folder = DEFAULT_BUNDLE if bundle is None else Path(bundle)
         self._manifest = manifest = read_manifest(folder)
         self._threads = threads or usable_cores()
@@ -57,9 +63,14 @@ class Resolver:
             self._network = OnnxNetwork({n: Stage(folder / f"{n}.onnx") for n in manifest.stages})
             self._windower = Windower(Tokenizer.from_file(str(folder / "tokenizer.json")))
             sources = [build_source(spec, folder) for spec in _specs(manifest, preference_table)]
-            lexicon = load_lexicon(folder / manifest.lexicon if manifest.lexicon else SHIPPED_LEXICON)
+            lexicon = load_lexicon(
+                folder / manifest.lexicon if manifest.lexicon else SHIPPED_LEXICON
+            )
             pipeline.result()
-        self._knowledge = KnowledgeLayer(sources, manifest.pruning_threshold, manifest.most_survivors)
+        self._knowledge = KnowledgeLayer(
+            sources, manifest.pruning_threshold, manifest.most_survivors
+        )
+        self._lexicon = lexicon
         chains = manifest.model == "resolver"
         self._decoder = Decoder(
             sources,
@@ -69,22 +80,40 @@ class Resolver:
             kinds=Kinds(lexicon) if chains else None,
         )
 
-    def resolve(self, text: Text, *, explain: bool = False) -> Result:
-        """`explain` adds each pronoun's candidates, with the numbers that decided among them."""
-        return self.resolve_many([text], explain=explain)[0]
+    def resolve(
+        self,
+        text: Text,
+        *,
+        explain: bool = False,
+        names: Names | None = None,
+        speakers: Sequence[Any] | None = None,
+    ) -> Result:
+        """`explain` adds each pronoun's candidates, with the numbers that decided among them.
+        `names` adds to those given to `load`. `speakers` is as on an input line."""
+        if speakers is not None:
+            text = {**(text if isinstance(text, Mapping) else {"text": text}), "speakers": speakers}
+        return self.resolve_many([text], explain=explain, names=names)[0]
 
-    def resolve_many(self, texts: Iterable[Text], *, explain: bool = False) -> list[Result]:
+    def resolve_many(
+        self, texts: Iterable[Text], *, explain: bool = False, names: Names | None = None
+    ) -> list[Result]:
         """The same results as one by one, faster. A text without an id gets its place, from 1."""
         if isinstance(texts, str):
             raise InputError("resolve_many takes a list of texts; for one text, call resolve")
         records = (text if isinstance(text, Mapping) else {"text": text} for text in texts)
         documents = [document_from_record(record, str(n)) for n, record in enumerate(records, 1)]
+        if people := people_from(names):
+            documents = [replace(d, names=people + d.names) for d in documents]
         return self._resolve_documents(documents, explain)
 
-    def _resolve_documents(self, documents: Sequence[Document], explain: bool = False) -> list[Result]:
-        def resolve(batch: list[Document], mapper: Callable[..., Iterator[Any]] = map) -> list[Result]:
+    def _resolve_documents(
+        self, documents: Sequence[Document], explain: bool = False
+    ) -> list[Result]:
+        def resolve(
+            batch: list[Document], mapper: Callable[..., Iterator[Any]] = map
+        ) -> list[Result]:
             parses = zip([d.id for d in batch], self._parser.parse_all(batch, mapper), strict=True)
-            return self._resolve_parsed(list(parses), explain, mapper)
+            return self._resolve_parsed(list(parses), explain, mapper, [d.names for d in batch])
 
         batches = list(_batches(documents))
         if self._threads == 1 or sum(len(d.text) for d in documents) < BATCH_CHARACTERS // 4:
@@ -102,15 +131,33 @@ class Resolver:
         parses: Sequence[tuple[str, Parse]],
         explain: bool = False,
         mapper: Callable[..., Iterator[Any]] = map,
+        names: Sequence[tuple[Person, ...]] | None = None,
     ) -> list[Result]:
+        """`names` has each text's own."""
+        casts = [
+            cast_of(parse, self._names + own, self._lexicon)
+            for (_, parse), own in zip(parses, names or [()] * len(parses), strict=True)
+        ]
+        read = [
+            readings(cast, Kinds(self._lexicon)) if cast else {"": parse}
+            for (_, parse), cast in zip(parses, casts, strict=True)
+        ]
+        distinct = list(dict.fromkeys(parse for own in read for parse in own.values()))
+        scored = dict(zip(distinct, self._score(distinct, mapper), strict=True))
+        results = []
+        for (name, _), cast, own in zip(parses, casts, read, strict=True):
+            scores = {pronoun: scored[parse] for pronoun, parse in own.items()}
+            constraints = Constraints(cast, scores) if cast else None
+            results.append(
+                self._decoder.decode(scores[""], name, explain=explain, constraints=constraints)
+            )
+        return results
+
+    def _score(self, parses: Sequence[Parse], mapper: Callable[..., Iterator[Any]]) -> list[Scores]:
         network, manifest = replace(self._network, mapper=mapper), self._manifest
-        if manifest.model == "resolver":
-            scorer = ChainScorer(self._windower, manifest.window, self._knowledge)
-            scored = scorer.score(network, [parse for _, parse in parses])
-        else:
-            scored = [self._score_pronouns(network, parse) for _, parse in parses]
-        pairs = zip(scored, parses, strict=True)
-        return [self._decoder.decode(scores, name, explain=explain) for scores, (name, _) in pairs]
+        if manifest.model != "resolver":
+            return [self._score_pronouns(network, parse) for parse in parses]
+        return ChainScorer(self._windower, manifest.window, self._knowledge).score(network, parses)
 
     def _score_pronouns(self, network: OnnxNetwork, parse: Parse) -> Scores:
         manifest, mentions = self._manifest, detect_mentions(parse)
@@ -128,7 +175,9 @@ def _specs(manifest: Manifest, table: str | PathLike[str] | None) -> list[dict[s
     if table is None:
         return manifest.knowledge
     if all(spec["type"] != "preference" for spec in manifest.knowledge):
-        raise ModelError("this bundle was trained without a preference table, so none can be swapped in")
+        raise ModelError(
+            "this bundle was trained without a preference table, so none can be swapped in"
+        )
     swapped = {"table": Path(table).absolute()}
     return [spec | swapped if spec["type"] == "preference" else spec for spec in manifest.knowledge]
 

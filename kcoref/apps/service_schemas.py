@@ -1,0 +1,102 @@
+"""What the service takes and gives, for validation and for OpenAPI."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StrictInt
+
+from kcoref.document import Span
+from kcoref.result import Antecedent, Evidence
+
+
+class _Closed(BaseModel):
+    """A misspelt key is refused, not ignored."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class Name(_Closed):
+    name: str
+    pronouns: str | list[str] | None = Field(None, examples=["she/they"])
+    aliases: str | list[str] | None = None
+
+
+class Speaker(_Closed):
+    span: tuple[StrictInt, StrictInt]
+    name: str
+
+
+class InputLine(_Closed):
+    """Needs one of `text`, `document` and `sentences`."""
+
+    id: Any = Field(None, description="A string or a number; it comes back as it is.")
+    text: str | None = Field(None, examples=["Ann lost her keys."])
+    document: str | None = Field(None, description="Another name for `text`.")
+    sentences: list[list[str]] | None = Field(None, description="Text that is already tokenised.")
+    speakers: list[Speaker] | list[str | None] | None = None
+    genre: str | None = None
+    names: list[Name] | None = None
+
+
+class Wishes(_Closed):
+    explain: bool = Field(False, description="Add each pronoun's `candidates`.")
+    rewrite: bool = Field(False, description="Add `rewritten` and `edits`.")
+    outside: Literal["sentence"] | list[tuple[StrictInt, StrictInt]] | None = Field(
+        None, description="Rewrite only pronouns that point outside their sentence, or their chunk."
+    )
+
+
+class One(Wishes, InputLine):
+    """An input line, and what to add to its result."""
+
+
+class Batch(Wishes):
+    documents: list[InputLine]
+    names: list[Name] | None = Field(None, description="For every document.")
+    outside: Literal["sentence"] | None = None
+
+
+class Candidate(BaseModel):
+    span: Span
+    text: str
+    score: float
+    context_score: float
+    knowledge_score: float
+    pruned: bool
+    knowledge: dict[str, Evidence]
+
+
+class Pronoun(BaseModel):
+    span: Span
+    text: str
+    probability: float
+    antecedents: list[Antecedent]
+    candidates: list[Candidate] = []
+
+
+class Edit(BaseModel):
+    span: Span
+    new_span: Span
+    replacement: str
+    sources: list[Span]
+
+
+class OutputLine(BaseModel):
+    """Spans are half-open, and count Unicode code points."""
+
+    id: str | int | float
+    clusters: list[list[Span]]
+    pronouns: list[Pronoun]
+    rewritten: str = ""
+    edits: list[Edit] = []
+
+
+class Results(BaseModel):
+    results: list[OutputLine]
+
+
+class Health(BaseModel):
+    status: Literal["ok"]
+
+
+class Refusal(BaseModel):
+    error: str
