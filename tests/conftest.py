@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import shutil
 from collections import Counter
 from pathlib import Path
 
@@ -76,3 +77,52 @@ def train(tmp_path_factory):
         return folder
 
     return run
+
+
+@pytest.fixture(scope="session")
+def few_documents(tmp_path_factory):
+    """Overrides that train on forty sample texts for one epoch."""
+    path = tmp_path_factory.mktemp("data") / "few.jsonl"
+    lines = (SAMPLE / "train.jsonl").read_text("utf-8").splitlines(keepends=True)
+    path.write_text("".join(lines[::27]), "utf-8")
+    return {"train_data_path": path, "validation_data_path": path, "trainer.num_epochs": 1}
+
+
+@pytest.fixture(scope="session")
+def tiny_pronoun(tiny_encoder, few_documents):
+    sizes = {"model.lstm_size": 8, "model.hidden": [12, 12], "model.feature_size": 4}
+    return few_documents | sizes | {"model.word_vectors.model_name": tiny_encoder}
+
+
+@pytest.fixture(scope="session")
+def pronoun_run(train, tiny_pronoun, tmp_path_factory):
+    """Trained from a copy of the encoder that is then deleted, as if the hub were out of reach."""
+    encoder = tmp_path_factory.mktemp("hub") / "encoder"
+    shutil.copytree(tiny_pronoun["model.word_vectors.model_name"], encoder)
+    faster = {"trainer.num_epochs": 3, "data_loader.batch_sampler.words": 40, "trainer.optimizer.lr": 0.01}
+    folder = train("pronoun", tiny_pronoun | faster | {"model.word_vectors.model_name": encoder})
+    shutil.rmtree(encoder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def resolver_run(train, tiny_encoder, few_documents):
+    sizes = {"model.encoder": tiny_encoder, "model.mention_size": 16, "model.hidden": [12]}
+    faster = {"trainer.num_epochs": 3, "data_loader.batch_sampler.words": 40, "trainer.optimizer.lr": 0.01}
+    return train("resolver", few_documents | sizes | faster)
+
+
+@pytest.fixture(scope="session")
+def predictor():
+    from functools import cache
+
+    from allennlp.predictors import Predictor
+
+    return cache(lambda run: Predictor.from_path(run / "model.tar.gz"))
+
+
+@pytest.fixture(scope="session")
+def bundled():
+    import kcoref
+
+    return kcoref.load()

@@ -8,7 +8,7 @@ common.run(
     encoder: common.encoder,
     knowledge: common.knowledge,
   },
-  words_per_batch=600,
+  words_per_batch=1000,
   trainer={
     num_epochs: 5,
     validation_metric: '+mean_f1',

@@ -104,7 +104,8 @@ def label(
 def _choices(
     parse: Parse, mentions: Sequence[Mention], candidates: Candidates, alignment: Alignment
 ) -> tuple[np.ndarray, np.ndarray]:
-    """A verdict on a name holds for its exact repeats too."""
+    """The true name is right wherever it is repeated, and a name that shares no word with it is
+    someone else."""
     right, wrong = np.zeros_like(candidates.mask), np.zeros_like(candidates.mask)
     entities = alignment.entities
 
@@ -126,7 +127,7 @@ def _choices(
                 if words in true_names and words not in false_names:
                     right[row, column] = True
                 elif not any(words & known for known in true_names):
-                    wrong[row, column] = words in false_names
+                    wrong[row, column] = bool(true) or words in false_names
         if true and not right[row].any():
             wrong[row] = False  # the answer is out of reach, which "no antecedent" would not say
     return right, wrong

@@ -9,6 +9,7 @@ import numpy as np
 
 from kcoref.document import Parse
 from kcoref.features.buckets import BUCKET_COUNT, bucket, identities, same_if_known, signed_bucket
+from kcoref.features.roles import ROLE_FEATURE_SIZES, RoleTable
 from kcoref.syntax.mentions import KINDS, Mention
 from kcoref.syntax.pronouns import pronoun_form
 from kcoref.syntax.quotes import Quote, paragraph_starts
@@ -20,7 +21,7 @@ _DETERMINERS = {"the": 1, "a": 2, "an": 2, "this": 3, "these": 3, "that": 3, "th
 # kind, width, determiner, earlier mentions with its head, place among the mentions
 MENTION_FEATURE_SIZES = (len(KINDS), BUCKET_COUNT, 6, BUCKET_COUNT, BUCKET_COUNT)
 # See `MentionTable.pairs`.
-PAIR_FEATURE_SIZES = (20, 20, 20, 12, 12, 3, 9, 9, 6, 16, 8, 10)
+PAIR_FEATURE_SIZES = (20, 20, 20, 12, 12, 3, 9, 9, 6, 16, 8, 10, *ROLE_FEATURE_SIZES)
 
 
 class MentionTable:
@@ -38,6 +39,7 @@ class MentionTable:
         self._lemmas = identities([_head_word(parse, head) for head in heads])
         self._texts = identities([" ".join(parse.lowered[m.start : m.end]) for m in mentions])
         self._repeats = _earlier_repeats(self._lemmas.tolist())
+        self._roles = RoleTable(parse, mentions, self._lemmas)
         self._determiners = column([_determiner(parse, head) for head in heads])
         words = [_own_words(parse, mention) for mention in mentions]
         self._content = column([_signature(parse, own) for own in words])
@@ -117,6 +119,7 @@ class MentionTable:
             np.where(inside | around, 6 + inside, 0)
             + ~(inside | around) * np.clip(self._subjects_so_far[a] - self._subjects_so_far[c], 0, 5),
             attached,
+            *self._roles.pairs(a, c, self._sentences[a] == self._sentences[c]),
         ]
         return np.stack(columns, 1)
 

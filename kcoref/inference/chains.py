@@ -17,7 +17,7 @@ from kcoref.syntax.mentions import Mention, detect_mentions
 from kcoref.syntax.quotes import find_quotes
 
 REACH_LEFT, REACH_RIGHT = 16, 40  # a mention's possible boundaries, counted from its head
-BLOCK = 256  # anaphors at a time, which bounds memory
+BLOCK = 96  # anaphors at a time, so that their pairs stay in the processor's cache
 
 
 class _Text:

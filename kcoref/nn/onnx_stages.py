@@ -3,7 +3,10 @@
 import io
 import warnings
 from collections.abc import Mapping
+from copy import deepcopy
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnx
@@ -15,6 +18,34 @@ _INT8, _SCALE = ":int8", ":scale"
 # Seven bits: on CPUs without VNNI, products of full bytes overflow in pairs.
 _MATRIX_RANGE, _EMBEDDING_RANGE = 63, 127
 _SMALL = 100_000  # an embedding table of fewer numbers stays as it is
+
+
+class _Attention(torch.autograd.Function):
+    """Written as ONNX Runtime's own operator, which never holds the whole matrix of weights."""
+
+    @staticmethod
+    def forward(context: Any, query: Tensor, key: Tensor, value: Tensor, heads: int) -> Tensor:
+        split = (part.unflatten(-1, (heads, -1)).transpose(1, 2) for part in (query, key, value))
+        return nn.functional.scaled_dot_product_attention(*split).transpose(1, 2).flatten(2)
+
+    @staticmethod
+    def symbolic(graph: Any, query: Any, key: Any, value: Any, heads: int) -> Any:
+        node = graph.op("com.microsoft::MultiHeadAttention", query, key, value, num_heads_i=heads)
+        return node.setType(query.type())
+
+
+def with_fused_attention(encoder: nn.Module) -> nn.Module:
+    """A copy for unpadded windows. Attention of another make than BERT's stays as it is."""
+
+    def attend(layer: Any, states: Tensor, *_: Any, **__: Any) -> tuple[Tensor]:
+        parts = layer.query(states), layer.key(states), layer.value(states)
+        return (_Attention.apply(*parts, layer.num_attention_heads),)
+
+    encoder = deepcopy(encoder)
+    for layer in encoder.modules():
+        if hasattr(layer, "query") and getattr(layer, "position_embedding_type", "") == "absolute":
+            layer.forward = partial(attend, layer)
+    return encoder
 
 
 def traced(stage: nn.Module, inputs: Mapping[str, Tensor]) -> onnx.ModelProto:
@@ -60,7 +91,7 @@ def quantise(model: onnx.ModelProto) -> None:
         graph.initializer.append(numpy_helper.from_array(scale[:, 0] if transpose else scale, name + _SCALE))
         return [name + _INT8, name + _SCALE]
 
-    nodes = []
+    nodes, products = [], {}
     for node in graph.node:
         first, output = (*node.input, "")[0], node.output[0]
         if node.op_type == "MatMul" and transposed.get(node.input[1]) in weights:
@@ -68,6 +99,11 @@ def quantise(model: onnx.ModelProto) -> None:
             nodes.append(
                 helper.make_node("DynamicQuantizeMatMul", [first, *stored], [output], domain="com.microsoft")
             )
+            products[output] = nodes[-1]
+        elif node.op_type == "Add" and first in weights and node.input[1] in products:
+            product = products[node.input[1]]  # takes the bias itself, after an absent zero point
+            product.input.extend(["", first])
+            product.output[0] = output
         elif node.op_type == "Gather" and first in weights and np.prod(weights[first].dims) > _SMALL:
             rows, scale = store(first, _EMBEDDING_RANGE, transpose=False)
             nodes += [
@@ -81,7 +117,8 @@ def quantise(model: onnx.ModelProto) -> None:
     replaced = weights.keys() - {tensor.name for tensor in graph.initializer}
     graph.ClearField("node")
     graph.node.extend(node for node in nodes if replaced.isdisjoint(node.input))
-    model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
+    if all(opset.domain != "com.microsoft" for opset in model.opset_import):
+        model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
 
 
 def load_weights(stage: nn.Module, path: Path) -> None:

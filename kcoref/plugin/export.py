@@ -14,7 +14,7 @@ from kcoref.document import Document
 from kcoref.errors import ModelError
 from kcoref.knowledge.lexicon import SHIPPED_LEXICON
 from kcoref.knowledge.source import source_class
-from kcoref.nn.onnx_stages import quantise, traced
+from kcoref.nn.onnx_stages import quantise, traced, with_fused_attention
 from kcoref.plugin.archives import OpenArchive
 from kcoref.plugin.pronoun_model import PronounModel
 from kcoref.plugin.resolver_model import ResolverModel
@@ -40,7 +40,7 @@ def write_bundle(archive: OpenArchive, folder: Path, *, int8: bool, copy_tables:
             "run other archives with `allennlp predict`"
         )
     for name, inputs in _example_inputs(archive, model, stages).items():
-        graph = traced(stages[name], inputs)
+        graph = traced(with_fused_attention(stages[name]) if name == "encoder" else stages[name], inputs)
         if int8 and name == "encoder":
             quantise(graph)
         onnx.save(graph, folder / f"{name}.onnx")

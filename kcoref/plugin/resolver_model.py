@@ -147,12 +147,15 @@ class ResolverModel(CorefModel):
     def _losses(self, scores: Scores, alignment: Alignment) -> list[Tensor]:
         labels = label(scores.parse, scores.mentions, scores.candidates, alignment)
         labels = _preferring_nouns_and_the_past(labels, scores)
-        losses = [self._objective(option_scores(scores, knowledge=False), labels)]
+        context = option_scores(scores, knowledge=False)
+        losses = [self._objective(context, labels)]
         if weighing := scores.weighing:
             pronouns = weighing.rows[:, None]
             labels = replace(labels, right=labels.right & pronouns, wrong=labels.wrong & pronouns)
             weight = 4.0 if alignment.coverage is Coverage.CHOICES else 1.0  # one label a passage
             losses.append(weight * likelihood_loss(option_scores(scores, knowledge=True), labels))
+            # An earlier pronoun is the easy answer, which would leave the scores of nouns untrained.
+            losses.append(weight / 2 * likelihood_loss(context, _among_nouns(labels, scores)))
         if scores.edges and alignment.coverage in _FULL_SPANS:
             heads = np.array([mention.head for mention in scores.mentions])
             steps = heads - alignment.spans[:, 0], alignment.spans[:, 1] - 1 - heads
@@ -171,6 +174,14 @@ class ResolverModel(CorefModel):
         metrics = self._validation.metrics(self.decoder)
         self._validation = Validation()
         return metrics
+
+
+def _among_nouns(labels: Labels, scores: Scores) -> Labels:
+    is_noun = np.array([mention.kind != "pronoun" for mention in scores.mentions])
+    nouns = np.pad(is_noun[labels.candidates.table], ((0, 0), (1, 0)))
+    right = labels.right & nouns
+    nouns[:, 0] = True
+    return replace(labels, right=right, wrong=labels.wrong & nouns & right.any(1, keepdims=True))
 
 
 def _preferring_nouns_and_the_past(labels: Labels, scores: Scores) -> Labels:

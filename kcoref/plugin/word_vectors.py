@@ -17,6 +17,7 @@ from kcoref.document import Parse
 from kcoref.features.windows import Windower
 from kcoref.files import cache_folder, replacing
 from kcoref.nn.encoders import MixedLayers
+from kcoref.plugin import elmo  # noqa: F401  registers "kcoref_elmo"
 from kcoref.plugin.assets import Assets
 from kcoref.plugin.reader import Example
 

@@ -1,0 +1,85 @@
+from random import Random
+
+import pytest
+
+from kcoref.baselines.recent import nearest_earlier
+from kcoref.document import Coverage, Gold
+from kcoref.features.candidates import chain_candidates, window_candidates
+from kcoref.features.labels import align, gold_mentions, label
+from kcoref.features.pairs import MENTION_FEATURE_SIZES, PAIR_FEATURE_SIZES, MentionTable
+from kcoref.features.swapping import GenderSwapper
+from kcoref.knowledge.lexicon import load_lexicon
+from kcoref.metrics.links import count_links, link_scores
+from kcoref.syntax.mentions import detect_mentions
+from kcoref.syntax.quotes import find_quotes
+
+TEXT = "Olga gave Vera a lamp. She liked it."
+OLGA, VERA, LAMP, SHE, IT = (0, 4), (10, 14), (15, 21), (23, 26), (33, 35)
+
+
+@pytest.mark.parametrize(
+    ("coverage", "she", "it"),
+    [  # no antecedent, Olga, Vera, a lamp
+        (Coverage.COMPLETE, "--+-", "+---"),
+        (Coverage.ENTITIES, "--+-", "+?-?"),
+        (Coverage.PRONOUNS, "--+-", "????"),
+        (Coverage.CHOICES, "--+?", "????"),
+        (Coverage.MENTIONS, "????", "????"),
+    ],
+)
+def test_silence_is_not_a_label(parse, coverage, she, it):
+    parsed = parse(TEXT)
+    mentions = detect_mentions(parsed)
+    alignment = align(parsed, mentions, Gold(((VERA, SHE),), coverage, ((SHE, OLGA),)))
+    labels = label(parsed, mentions, window_candidates(parsed, mentions), alignment)
+    assert ["".join("?+-"[mark] for mark in row) for row in labels.right + 2 * labels.wrong] == [she, it]
+
+
+def test_the_window_is_three_sentences_of_nouns(parse):
+    parsed = parse("Bees hum. Cats purr. Dogs bark at us. They wake the baby. Owls hoot.")
+    mentions = detect_mentions(parsed)
+    (row,) = window_candidates(parsed, mentions).table
+    assert [parsed.words[mentions[index].head] for index in row] == ["Cats", "Dogs", "baby"]
+
+
+def test_a_repeated_name_is_a_candidate_however_far_back(parse):
+    parsed = parse("Olga slept. " + "The rain hit the roof. " * 60 + "Olga woke.")
+    table = chain_candidates(parsed, detect_mentions(parsed)).table
+    assert 0 in table[-1]
+    assert 1 not in table[-1]
+
+
+def test_link_scores_of_the_recent_candidate_worked_by_hand(parse):
+    parsed, gold = parse(TEXT), Gold(((VERA, SHE), (LAMP, IT)))
+    mentions = gold_mentions(parsed, gold)
+    candidates = window_candidates(parsed, mentions)
+    chosen = nearest_earlier(mentions, candidates)  # the lamp, for both
+    scores = link_scores(count_links(parsed, mentions, candidates, chosen, gold, detected=False))
+    assert (scores["all_precision"], scores["all_recall"], scores["possessive_f1"]) == (0.5, 0.5, 0)
+
+
+def test_an_undetected_antecedent_counts_against_recall(parse):
+    parsed, gold = parse(TEXT), Gold(((VERA, SHE), (LAMP, IT)))
+    mentions = [mention for mention in detect_mentions(parsed) if parsed.words[mention.head] != "Vera"]
+    candidates = window_candidates(parsed, mentions)
+    counts = count_links(parsed, mentions, candidates, candidates.mask, gold, detected=True)
+    assert (counts["all_gold"], counts["all_answered"], counts["all_right"]) == (2, 4, 1)
+
+
+def test_features_stay_within_their_tables(parse):
+    parsed = parse('"I lost my keys," Olga told Omar, her old friend. "Did you?" he asked.\n\n' * 9)
+    mentions = detect_mentions(parsed)
+    table = MentionTable(parsed, mentions, find_quotes(parsed))
+    pairs = table.pairs(*chain_candidates(parsed, mentions).pairs())
+    assert (pairs >= 0).all()
+    assert (pairs < PAIR_FEATURE_SIZES).all()
+    assert (table.mentions() < MENTION_FEATURE_SIZES).all()
+
+
+def test_swapping_changes_pronouns_nouns_and_names_alike(parse):
+    lexicon = load_lexicon()
+    parsed = parse("Olga told her uncle that he could call her, so the nurse thanked Olga.")
+    first, *middle, last, _ = GenderSwapper(lexicon).swapped(parsed, Random(0)).words
+    assert " ".join(middle) == "told his aunt that she could call him , so the nurse thanked"
+    assert first == last
+    assert lexicon.first_names[first.lower()] == "masculine"

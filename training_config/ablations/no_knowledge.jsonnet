@@ -1,0 +1,4 @@
+// The context layer alone.
+local pronoun = import '../lib/pronoun.libsonnet';
+
+pronoun(knowledge=[])

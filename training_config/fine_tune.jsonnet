@@ -1,0 +1,9 @@
+// The bundled resolver, trained further. Point the two data paths at your own labelled files.
+(import 'resolver.jsonnet') + {
+  model+: { bundle: 'default' },
+  trainer+: {
+    num_epochs: 3,
+    optimizer+: { lr: 2e-4, parameter_groups: [[['encoder'], { lr: 5e-5 }]] },
+    learning_rate_scheduler+: { warmup_steps: 5 },
+  },
+}
