@@ -114,8 +114,9 @@ def _documents(batch: schemas.Batch) -> list[Document]:
 
 def _line(result: Result, given: schemas.InputLine, wishes: schemas.Wishes) -> dict[str, Any]:
     line = result.to_dict() | ({} if given.id is None else {"id": given.id})
-    if wishes.rewrite or wishes.outside is not None:
-        line |= result.rewrite(outside=wishes.outside).to_dict()
+    if wishes.rewrite or wishes.outside_sentence:
+        by_sentence = wishes.outside_sentence and given.chunks is None
+        line |= result.rewrite(outside="sentence" if by_sentence else given.chunks).to_dict()
     return line
 
 

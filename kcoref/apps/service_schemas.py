@@ -35,13 +35,16 @@ class InputLine(_Closed):
     speakers: list[Speaker] | list[str | None] | None = None
     genre: str | None = None
     names: list[Name] | None = None
+    chunks: list[tuple[StrictInt, StrictInt]] | None = Field(
+        None, description="With `rewrite`: only what points outside its chunk."
+    )
 
 
 class Wishes(_Closed):
     explain: bool = Field(False, description="Add each pronoun's `candidates`.")
     rewrite: bool = Field(False, description="Add `rewritten` and `edits`.")
-    outside: Literal["sentence"] | list[tuple[StrictInt, StrictInt]] | None = Field(
-        None, description="Rewrite only pronouns that point outside their sentence, or their chunk."
+    outside_sentence: bool = Field(
+        False, description="Rewrite only what points to another sentence."
     )
 
 
@@ -52,7 +55,6 @@ class One(Wishes, InputLine):
 class Batch(Wishes):
     documents: list[InputLine]
     names: list[Name] | None = Field(None, description="For every document.")
-    outside: Literal["sentence"] | None = None
 
 
 class Candidate(BaseModel):

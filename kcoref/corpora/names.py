@@ -64,8 +64,10 @@ def _person(entry: object) -> Person:
     if not isinstance(name, str) or not spelling(name):
         raise InputError("an entry has no name")
     name = " ".join(name.split())
-    aliases = tuple(" ".join(a.split()) for a in _items(entry, "aliases") if spelling(a))
+    aliases = tuple(" ".join(a.split()) for a in _items(entry, "aliases") if a.strip(" -\t\xa0"))
     for form in (name, *aliases):
+        if not re.search(r"\w", form) or re.search(r"[\x00-\x1f\x7f]", form):
+            raise InputError(f"{form!r:.60} is no name: it has control characters or no letters")
         if form.lower() in _PRONOUN_OF:
             raise InputError(f"{form!r} is a pronoun, not a name; write pronouns as in she/her")
     pronouns = []

@@ -114,14 +114,5 @@ def _conflict(known: _Traits, other: _Traits) -> str:
 
 
 def _named_mentions(scores: Scores, cast: Cast) -> dict[int, Occurrence]:
-    by_key = {mention.key: index for index, mention in enumerate(scores.mentions)}
-    named = {}
-    for found in cast.occurrences:
-        conjuncts = scores.parse.dependents(found.head, "conj")
-        is_list = any(
-            found.start <= token < found.end for token in conjuncts
-        )  # "Marks and Spencer"
-        index = by_key.get((found.head, is_list), by_key.get((found.head, False)))
-        if index is not None:
-            named[index] = found
-    return named
+    by_head = {m.head: index for index, m in enumerate(scores.mentions) if m.kind != "list"}
+    return {by_head[found.head]: found for found in cast.occurrences if found.head in by_head}

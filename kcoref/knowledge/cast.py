@@ -45,7 +45,7 @@ def _voices(
     }
 
     def is_reported(quote: Quote) -> bool:
-        """Whether a speaker is quoting someone, and the marks are not just round their own words."""
+        """Whether a speaker is quoting someone: marks may also stand round their own words."""
         start = quote.tokens[0]
         label = parse.speakers[start]
         if label not in speakers:

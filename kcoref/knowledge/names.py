@@ -15,6 +15,11 @@ Spelling = tuple[str, ...]
 PRONOUN_OF_GENDER = {"masculine": "he", "feminine": "she", "any": "they", "neuter": "it"}
 _ACTING = ("nsubj", "nsubjpass", "poss")
 _SUFFIXES = ("jr", "sr", "ii", "iii", "iv", "phd", "md")
+# The lexicon has seen these where first names stand, and so cannot tell them from one.
+_TITLES = frozenset(
+    "mr mrs ms mx dr prof professor sir dame lord captain judge king queen prince princess "  # noqa: SIM905
+    "aunt uncle doctor father mother brother sister general colonel sergeant officer ceo".split()
+)
 
 
 class Occurrence(NamedTuple):
@@ -95,7 +100,8 @@ class Roster:
         return [word for word in ends if len(word[0]) > 1 and word[0].isalpha()]
 
     def _is_title(self, word: str) -> bool:
-        return self._lexicon.nouns.get(word) in HUMAN and word not in self._lexicon.first_names
+        is_role = self._lexicon.nouns.get(word) in HUMAN and word not in self._lexicon.first_names
+        return is_role or word in _TITLES
 
     def _is_anothers(self, title: str, person: Person) -> bool:
         """Whether this is "Mrs." before the surname of a man."""

@@ -2,7 +2,7 @@
 
 The encoder has its own idea of "Maria", which no feature can overrule. So for each of he, she, they
 and it, the model gets a reading of the text in which those who use that pronoun have names that
-usually take it, and the others do not. Tokens, lemmas and the tree stay, so that all readings have
+usually take it, and the others do not. Readings differ only in words and tags, so they all have
 the same mentions and candidates.
 """
 
@@ -68,14 +68,18 @@ def _suggests(parse: Parse, found: Occurrence, pronoun: str, kinds: Kinds) -> bo
 
 
 def _as_names(parse: Parse, misleading: dict[Occurrence, list[str]]) -> Parse:
-    """Makes a mention of every listed name, whatever the tagger took it for."""
+    """Makes one mention of every listed name, whatever the tagger took it for."""
     words, pos, tags = list(parse.words), list(parse.pos), list(parse.tags)
+    deps = list(parse.deps)
     for found, wrong in misleading.items():
+        for token in range(found.head + 1, found.end):
+            if deps[token] in ("cc", "conj"):  # "Marks and Spencer" is no coordination
+                deps[token] = "compound"
         if wrong or pos[found.head] not in ("NOUN", "PROPN"):
             pos[found.head], tags[found.head] = "PROPN", "NNP"
         if pronoun_form(parse, found.head):  # the surname He
             words[found.head] = "Lee"
-    return replace(parse, words=words, pos=pos, tags=tags)
+    return replace(parse, words=words, pos=pos, tags=tags, deps=deps)
 
 
 def _disguised(
