@@ -11,7 +11,7 @@ from kcoref.errors import InputError, KcorefError
 try:
     import mwparserfromhell
     from mwparserfromhell.nodes import Heading, Tag, Wikilink
-    from mwxml import Dump
+    from mwxml import Page
     from mwxml.element_iterator import ElementIterator
     from mwxml.errors import MalformedXML
 except ImportError:
@@ -28,14 +28,17 @@ def articles(file: TextIO, path: Path) -> Iterator[str]:
         root = ElementIterator.from_file(file)
         if root.tag != "mediawiki":
             raise InputError("not a MediaWiki dump", path)
-        for page in Dump.from_element(root).pages:
+        # mwxml's Dump would refuse an export that has no <siteinfo>.
+        for page in (Page.from_element(item) for item in root if item.tag == "page"):
             markup = None
             for revision in page:
                 markup = revision.text
             del root.element[:]  # mwxml would keep an empty element for every page
             if markup and page.namespace == 0 and page.redirect is None:
                 yield markup
-    except (ParseError, MalformedXML, UnicodeError) as error:
+    except InputError:
+        raise
+    except (ParseError, MalformedXML, ValueError, TypeError, AttributeError) as error:
         cause = str(error).partition("\n")[0][:100]
         raise InputError(f"not a whole MediaWiki dump ({cause})", path) from None
 

@@ -37,6 +37,7 @@ _LEVELLED = {
     **dict.fromkeys([0, 0x200B, 0x2060, 0xFEFF], " "),
     **dict.fromkeys(range(0xD800, 0xE000), "\ufffd"),
 }
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")  # in text copied from a terminal
 _PARAGRAPH_BREAK = re.compile(r"(?:\r\n|\n|\r(?!\n))[^\S\r\n]*[\r\n]\s*|\u2029")
 _CUTS = (re.compile(r"(?s:.*)(?:[a-z][.!?][\"')]* |[。！？])"), re.compile(r"(?s:.*) "))
 _LOADED: dict[tuple[str, bool], tuple["Pipeline", WordForms]] = {}
@@ -44,6 +45,8 @@ _LOADING = Lock()
 
 
 def levelled(text: str) -> str:
+    if "\x1b" in text:
+        text = _COLOUR_CODE.sub(lambda code: " " * len(code[0]), text)
     return text.translate(_LEVELLED)
 
 

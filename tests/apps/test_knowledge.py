@@ -89,12 +89,15 @@ def test_conllu_is_counted_from_its_own_trees(build, content):
     assert (table.provenance["words"], table.provenance["parser"]) == (7, None)
 
 
-def test_only_the_prose_of_a_dumps_articles_is_counted(build):
+@pytest.mark.parametrize("left_out", [b"", b"<siteinfo><sitename>W</sitename></siteinfo>"])
+def test_only_the_prose_of_a_dumps_articles_is_counted(build, left_out):
     pytest.importorskip("mwxml")
     others = ["<ns>1</ns>", '<ns>0</ns><redirect title="Dog"/>']
     content = dump(("<ns>0</ns>", ARTICLE), *((head, "The cat slept.") for head in others))
     for _ in ("counted", "resumed"):
-        table = build({"enwiki-pages-articles1.xml-p1p9.bz2": bz2.compress(content)})
+        table = build(
+            {"enwiki-pages-articles1.xml-p1p9.bz2": bz2.compress(content.replace(left_out, b""))}
+        )
         assert table.count("chase", "dog", "subject") == 1
         assert table.provenance["words"] == 5
 
@@ -110,10 +113,11 @@ def test_only_the_prose_of_a_dumps_articles_is_counted(build):
         ("a.conllu", b"1 Hi hi X X _ 2 dep _ _", "line 1: the head '2' is no word"),
         ("a.conllu", b"1 Hi", "line 1: expected 10 columns"),
         ("a.conllu", TREES.replace("\n\n", "\n").encode(), "line 8: expected word 6"),
+        ("a.xml", dump(("<ns>x</ns>", "Hi.")), "not a whole MediaWiki dump"),
         ("a.xml", b"<html/>", "not a MediaWiki dump"),
         ("a.xml", dump(("<ns>0</ns>", "Hi."))[:-5], "not a whole MediaWiki dump"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_bad_source_is_named_and_no_table_is_written(build, tmp_path, name, content, message):
     assert message in build({name: content})

@@ -38,3 +38,8 @@ def test_awkward_text_is_cut_into_bounded_tokens_and_sentences(parse, text):
     assert "".join(text[start:end] for start, end in found.offsets) == text.replace(" ", "")
     assert max(map(len, found.words)) <= 100
     assert max(end - start for start, end in found.sentences) <= parser.LONGEST_SENTENCE
+
+
+def test_colour_codes_are_no_part_of_a_word(parse):
+    found = parse("\x1b[1;32mIda\x1b[0m left")
+    assert (found.words, found.offsets) == (["Ida", "left"], [(7, 10), (15, 19)])
