@@ -71,10 +71,10 @@ class ConstrainedEntities(Entities):
             if traits.person:
                 members[traits.person].append(index)
         for person, mentions in members.items():
-            for mention in mentions:
-                self.join(mentions[0], mention)
-                if (own := names[person]) and mention not in self.occurrences:
-                    self.required[mention] = own[max(0, bisect_left(own, mention) - 1)]
+            for index in mentions:
+                self.join(mentions[0], index)
+                if (own := names[person]) and index not in self.occurrences:
+                    self.required[index] = own[max(0, bisect_left(own, index) - 1)]
 
     def join(self, first: int, second: int) -> None:
         a, b = self._traits[self.of(first)], self._traits[self.of(second)]

@@ -25,8 +25,8 @@ class Explainer:
         """Survivors first, and the best first."""
         candidates = self._scores.candidates
         row = int(candidates.anaphors.searchsorted(pronoun))
-        found = [self._candidate(pronoun, row, c) for c in np.flatnonzero(candidates.mask[row])]
-        return _ranked(found)
+        columns = np.flatnonzero(candidates.mask[row]).tolist()
+        return _ranked([self._candidate(pronoun, row, column) for column in columns])
 
     def _candidate(self, pronoun: int, row: int, column: int) -> Candidate:
         scores, weighing = self._scores, self._scores.weighing
