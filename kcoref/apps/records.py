@@ -34,6 +34,7 @@ _TOO_DEEP = f"nested deeper than the limit of {DEEPEST_NESTING} levels"
 _LINE_TOO_LONG = f"the line is longer than the limit of {LONGEST_LINE:,} characters"
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _LIKE_JSON = re.compile(r"""[\s\ufeff]*(?:(?:\[\s*)?\{\s*["'}]|[\[{]\s*$)""")
+_WHOLE_FILE_JSON = re.compile(r"\[\s*\{|[\[{]$")
 
 Lines = Iterator[tuple[int, str]]
 
@@ -197,6 +198,8 @@ _DECODER = json.JSONDecoder(parse_float=_finite, parse_constant=_finite, strict=
 
 
 def _json_object(line: str) -> dict[str, Any]:
+    if _WHOLE_FILE_JSON.match(line):
+        raise InputError("expected one object a line; `jq -c` converts an array or indented JSON")
     try:
         fields = _DECODER.decode(line)
     except RecursionError:

@@ -100,6 +100,7 @@ def test_fields_can_be_named_and_the_others_are_kept(read):
     ("line", "cause"),
     [
         (b'{"text": "a"', "not valid JSON"),
+        (b'[{"text": "a"}]', "`jq -c` converts an array"),
         (b'["a"]', "expected one object a line"),
         (b'{"text": "caf\xe9"}', "not UTF-8"),
         (b'{"body": "a"}', 'no key "text" among ["body"]'),
@@ -110,7 +111,7 @@ def test_fields_can_be_named_and_the_others_are_kept(read):
         (b'{"text": "a", "x": ' + b"[" * 100 + b"]" * 100 + b"}", "nested deeper"),
         (b"[" * 100_000, "nested deeper"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_bad_line_spoils_only_itself(read, line, cause):
     found = read(TWO + b"\n" + line + b"\n" + TWO)
