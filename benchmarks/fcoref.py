@@ -19,7 +19,9 @@ HEAD = {"max_span_length": 30, "top_lambda": 0.25, "ffnn_size": 1024, "dropout_p
 
 def main() -> None:
     # The package's __init__ is skipped: it imports a trainer, with dependencies of its own.
-    sys.modules["fastcoref"] = importlib.util.module_from_spec(importlib.util.find_spec("fastcoref"))
+    sys.modules["fastcoref"] = importlib.util.module_from_spec(
+        importlib.util.find_spec("fastcoref")
+    )
     from fastcoref.coref_models.modeling_fcoref import FCorefModel
     from fastcoref.utilities.collate import LeftOversCollator
 

@@ -79,13 +79,17 @@ def book(texts: list[str]) -> dict[str, float]:
 
 
 def in_process(command: list[str], texts: list[str]) -> dict[str, float]:
-    done = subprocess.run(command, input=json.dumps(texts), stdout=subprocess.PIPE, text=True, check=True)
+    done = subprocess.run(
+        command, input=json.dumps(texts), stdout=subprocess.PIPE, text=True, check=True
+    )
     return json.loads(done.stdout)
 
 
 def main() -> None:
     if sys.argv[1:2] == ["--measure"]:
-        print(json.dumps({"throughput": throughput, "book": book}[sys.argv[2]](json.load(sys.stdin))))
+        print(
+            json.dumps({"throughput": throughput, "book": book}[sys.argv[2]](json.load(sys.stdin)))
+        )
         return
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("novel", type=Path)
@@ -96,7 +100,10 @@ def main() -> None:
     ours = [sys.executable, __file__, "--measure"]
 
     command = [Path(sys.executable).with_name("kcoref"), "resolve", "--text", "Ida said she won."]
-    starts = [seconds(lambda: subprocess.run(command, capture_output=True, check=True)) for _ in range(ROUNDS)]
+    starts = [
+        seconds(lambda: subprocess.run(command, capture_output=True, check=True))
+        for _ in range(ROUNDS)
+    ]
     print(f"first result: {sorted(starts)[ROUNDS // 2]:.1f} s")
     for name, each in SIZES.items():
         texts = cut(arguments.novel, arguments.words, each)
@@ -109,9 +116,13 @@ def main() -> None:
         if arguments.peer:
             peer = in_process([arguments.peer, str(Path(__file__).with_name("fcoref.py"))], texts)
             rate, ratio = arguments.words / peer["seconds"], peer["seconds"] / times["all"]
-            print(f"  F-coref's network: {rate:.0f} words a second; kcoref is {ratio:.2f} times as fast")
+            print(
+                f"  F-coref's network: {rate:.0f} words a second; kcoref is {ratio:.2f} times as fast"
+            )
     if words := arguments.book:
-        tenth, whole = (in_process([*ours, "book"], cut(arguments.novel, n, n)) for n in (words // 10, words))
+        tenth, whole = (
+            in_process([*ours, "book"], cut(arguments.novel, n, n)) for n in (words // 10, words)
+        )
         print(
             f"{words} words as one document: {whole['seconds']:.0f} s, "
             f"{whole['seconds'] / tenth['seconds']:.1f} times a tenth of it; {whole['megabytes']:.0f} MB; "

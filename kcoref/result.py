@@ -98,7 +98,9 @@ class Result:
             "pronouns": [pronoun.to_dict() for pronoun in self.pronouns],
         }
 
-    def rewrite(self, *, outside: Literal["sentence"] | Sequence[Span] | None = None) -> "Rewriting":
+    def rewrite(
+        self, *, outside: Literal["sentence"] | Sequence[Span] | None = None
+    ) -> "Rewriting":
         """The text with pronouns replaced by what they stand for: all of them, or those whose
         antecedent is `outside` their sentence or their chunk."""
         from kcoref.render.rewrite import rewrite

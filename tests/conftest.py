@@ -99,7 +99,11 @@ def pronoun_run(train, tiny_pronoun, tmp_path_factory):
     """Trained from a copy of the encoder that is then deleted, as if the hub were out of reach."""
     encoder = tmp_path_factory.mktemp("hub") / "encoder"
     shutil.copytree(tiny_pronoun["model.word_vectors.model_name"], encoder)
-    faster = {"trainer.num_epochs": 3, "data_loader.batch_sampler.words": 40, "trainer.optimizer.lr": 0.01}
+    faster = {
+        "trainer.num_epochs": 3,
+        "data_loader.batch_sampler.words": 40,
+        "trainer.optimizer.lr": 0.01,
+    }
     folder = train("pronoun", tiny_pronoun | faster | {"model.word_vectors.model_name": encoder})
     shutil.rmtree(encoder)
     return folder
@@ -108,7 +112,11 @@ def pronoun_run(train, tiny_pronoun, tmp_path_factory):
 @pytest.fixture(scope="session")
 def resolver_run(train, tiny_encoder, few_documents):
     sizes = {"model.encoder": tiny_encoder, "model.mention_size": 16, "model.hidden": [12]}
-    faster = {"trainer.num_epochs": 3, "data_loader.batch_sampler.words": 40, "trainer.optimizer.lr": 0.01}
+    faster = {
+        "trainer.num_epochs": 3,
+        "data_loader.batch_sampler.words": 40,
+        "trainer.optimizer.lr": 0.01,
+    }
     return train("resolver", few_documents | sizes | faster)
 
 

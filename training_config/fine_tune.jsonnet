@@ -3,7 +3,7 @@
   model+: { bundle: 'default' },
   trainer+: {
     num_epochs: 3,
-    optimizer+: { lr: 2e-4, parameter_groups: [[['encoder'], { lr: 5e-5 }]] },
+    optimizer+: { lr: 2e-4, parameter_groups: [[['encoder|weighers'], { lr: 5e-5 }]] },
     learning_rate_scheduler+: { warmup_steps: 5 },
   },
 }

@@ -19,7 +19,8 @@ common.run(
       weight_decay: 0.01,
       parameter_groups: [
         [['encoder\\.transformer'], { lr: 2e-4 }],
-        [['encoder\\.features'], { lr: 3e-4 }],
+        [['encoder\\.features'], { lr: 5e-4 }],
+        common.slow_attention,
       ],
     },
     learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 60 },

@@ -53,7 +53,9 @@ class Component:
         from kcoref.syntax.parser import parse_of
 
         for batch in minibatch(docs, batch_size):
-            if not all(doc.has_annotation("DEP") and doc.has_annotation("POS") for doc in batch if doc):
+            if not all(
+                doc.has_annotation("DEP") and doc.has_annotation("POS") for doc in batch if doc
+            ):
                 raise InputError("kcoref needs tags and a parse: add it after those components")
             results = self._resolver._resolve_parsed([("", parse_of(doc)) for doc in batch])
             for doc, result in zip(batch, results, strict=True):
@@ -64,5 +66,7 @@ class Component:
 
 
 @Language.factory("kcoref", default_config={"bundle": None, "threshold": None})
-def make_component(nlp: Language, name: str, bundle: str | None, threshold: float | None) -> Component:
+def make_component(
+    nlp: Language, name: str, bundle: str | None, threshold: float | None
+) -> Component:
     return Component(bundle, threshold)

@@ -27,7 +27,9 @@ def evaluate(
     mentions: Annotated[
         Mentions | None, typer.Option(help="For an archive. Default: as it was trained.")
     ] = None,
-    conll: Annotated[Path | None, typer.Option(help="Write the clusters here as CoNLL-2012.")] = None,
+    conll: Annotated[
+        Path | None, typer.Option(help="Write the clusters here as CoNLL-2012.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Figures from 0 to 1, as JSON.")] = False,
 ) -> None:
     """Score a model on labelled corpora."""
@@ -51,7 +53,9 @@ def evaluate(
         with replacing(conll) as scratch, scratch.open("w", encoding="utf-8") as file:
             for document, result in pairs:
                 parse = result._parse
-                ours = replace(document, tokens=tuple(parse.offsets), sentences=tuple(parse.sentences))
+                ours = replace(
+                    document, tokens=tuple(parse.offsets), sentences=tuple(parse.sentences)
+                )
                 tokenised = document if document.tokens else ours
                 file.writelines(conll_lines(tokenised, as_the_corpus_marks(document, result)))
     if as_json:

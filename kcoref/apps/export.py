@@ -21,7 +21,9 @@ class Precision(StrEnum):
 
 
 def export(
-    archive: Annotated[Path, typer.Argument(help="The model.tar.gz of a pronoun model or resolver.")],
+    archive: Annotated[
+        Path, typer.Argument(help="The model.tar.gz of a pronoun model or resolver.")
+    ],
     folder: Annotated[Path, typer.Argument(help="A new or empty folder.")],
     precision: Annotated[
         Precision,
@@ -40,7 +42,9 @@ def export(
         raise InputError("is in the way; export to a new or empty folder", folder)
     folder.parent.mkdir(parents=True, exist_ok=True)
     with opened(archive) as trained, tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-        choices = [Precision.FLOAT32, Precision.INT8] if precision is Precision.AUTO else [precision]
+        choices = (
+            [Precision.FLOAT32, Precision.INT8] if precision is Precision.AUTO else [precision]
+        )
         for choice in choices:
             Path(scratch, choice).mkdir()
             int8 = choice is Precision.INT8

@@ -38,7 +38,9 @@ def training_stack() -> Iterator[None]:
 
 def score_bundle(resolver: "Resolver", corpora: Sequence[str]) -> Scored:
     """From each document's raw text and speakers, as a user would give them."""
-    documents = iter(tqdm((d for c in corpora for d in read_documents(c)), unit=" documents", disable=None))
+    documents = iter(
+        tqdm((d for c in corpora for d in read_documents(c)), unit=" documents", disable=None)
+    )
     pairs: list[tuple[Document, Result]] = []
     while batch := list(islice(documents, 64)):
         raw = [replace(document, tokens=(), sentences=()) for document in batch]
@@ -61,12 +63,19 @@ def score_archive(path: Path, corpora: Sequence[str], mentions: str | None) -> S
                 candidates = window_candidates(example.parse, example.mentions)
                 chosen = nearest_earlier(example.mentions, candidates)
                 recent += count_links(
-                    example.parse, example.mentions, candidates, chosen, gold, detected=example.detected
+                    example.parse,
+                    example.mentions,
+                    candidates,
+                    chosen,
+                    gold,
+                    detected=example.detected,
                 )
         figures = _figures(pairs)
         if recent:
             figures |= {f"link_{k}": v for k, v in archive.model.get_metrics(reset=True).items()}
-            figures |= {f"recent_link_{k}": v for k, v in link_scores(recent).items() if "all_" in k}
+            figures |= {
+                f"recent_link_{k}": v for k, v in link_scores(recent).items() if "all_" in k
+            }
     return pairs, figures
 
 

@@ -116,7 +116,9 @@ def _choices(
     for row, anaphor in enumerate(candidates.anaphors.tolist()):
         if mentions[anaphor].kind != "pronoun" or entities[anaphor] == UNLABELLED:
             continue
-        true = [index for index in np.flatnonzero(entities == entities[anaphor]) if index != anaphor]
+        true = [
+            index for index in np.flatnonzero(entities == entities[anaphor]) if index != anaphor
+        ]
         false = [other for pronoun, other in alignment.non_links if pronoun == anaphor]
         true_names, false_names = list(map(name, true)), list(map(name, false))
         for column, other in enumerate(candidates.table[row].tolist()):

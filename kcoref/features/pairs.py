@@ -117,7 +117,8 @@ class MentionTable:
             np.minimum(np.abs(self._paragraphs[a] - self._paragraphs[c]), 5),
             4 * self.kinds[a] + self.kinds[c],
             np.where(inside | around, 6 + inside, 0)
-            + ~(inside | around) * np.clip(self._subjects_so_far[a] - self._subjects_so_far[c], 0, 5),
+            + ~(inside | around)
+            * np.clip(self._subjects_so_far[a] - self._subjects_so_far[c], 0, 5),
             attached,
             *self._roles.pairs(a, c, self._sentences[a] == self._sentences[c]),
         ]
@@ -158,7 +159,7 @@ def _signature(parse: Parse, tokens: list[int]) -> int:
     return bits
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def _bits(words: str) -> int:
     """Two of 63 bits for each word, so that sets of words compare in one operation."""
     bits = 0

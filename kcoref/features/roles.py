@@ -9,7 +9,16 @@ from kcoref.document import Parse
 from kcoref.features.buckets import BUCKET_COUNT, bucket
 from kcoref.syntax.mentions import Mention
 
-_ROLES = {"nsubj": 1, "nsubjpass": 2, "dobj": 3, "dative": 3, "pobj": 4, "poss": 5, "attr": 6, "compound": 7}
+_ROLES = {
+    "nsubj": 1,
+    "nsubjpass": 2,
+    "dobj": 3,
+    "dative": 3,
+    "pobj": 4,
+    "poss": 5,
+    "attr": 6,
+    "compound": 7,
+}
 _ROLE_COUNT = 8
 _HEIGHT = 8  # ancestors that are compared
 _SUBJECTS = ("nsubj", "nsubjpass")
@@ -26,9 +35,12 @@ class RoleTable:
         places = [_place(parse, head) for head in heads]
         self._places = np.array(places, dtype=np.int64)
         self._hangs = np.array(
-            [(parse.deps[head] == "appos") + 2 * (parse.deps[head] == "conj") for head in heads], dtype=np.int64
+            [(parse.deps[head] == "appos") + 2 * (parse.deps[head] == "conj") for head in heads],
+            dtype=np.int64,
         )
-        self._roles = np.array([_ROLES.get(parse.deps[token], 0) for token in places], dtype=np.int64)
+        self._roles = np.array(
+            [_ROLES.get(parse.deps[token], 0) for token in places], dtype=np.int64
+        )
         lines = [_ancestors(parse, token) for token in places]
         self._depths = np.array([len(line) - 1 for line in lines], dtype=np.int64)
         self._ancestors = _padded(lines, _HEIGHT)
@@ -46,10 +58,14 @@ class RoleTable:
         own, other = self._ancestors[a[same_sentence]], self._ancestors[c[same_sentence]]
         meet = (own[:, :, None] == other[:, None]) & (own[:, :, None] >= 0)  # (pairs, up, down)
         up, down = np.divmod(meet.reshape(-1, _HEIGHT**2).argmax(1), _HEIGHT)
-        path[same_sentence] = np.where(meet.any((1, 2)), 1 + 6 * up.clip(max=5) + down.clip(max=5), 36)
+        path[same_sentence] = np.where(
+            meet.any((1, 2)), 1 + 6 * up.clip(max=5) + down.clip(max=5), 36
+        )
         is_subject = self._subjects[a] == self._places[c, None]
         start = self._lemmas[a] * len(self._lemmas)
-        repeats = self._by_lemma.searchsorted(start + a) - self._by_lemma.searchsorted(start + c, "right")
+        repeats = self._by_lemma.searchsorted(start + a) - self._by_lemma.searchsorted(
+            start + c, "right"
+        )
         return [
             self._roles[a] * _ROLE_COUNT + self._roles[c],
             path,
@@ -81,7 +97,9 @@ def _subjects_above(parse: Parse, line: list[int]) -> list[int]:
     subjects = []
     for token in line[1:]:
         own = parse.dependents(token, *_SUBJECTS)
-        if parse.deps[token] in ("relcl", "acl") and (not own or parse.tags[own[0]] in ("WP", "WDT")):
+        if parse.deps[token] in ("relcl", "acl") and (
+            not own or parse.tags[own[0]] in ("WP", "WDT")
+        ):
             subjects.append(_place(parse, parse.heads[token]))
         elif own and own[0] != line[0]:
             subjects.append(own[0])
@@ -89,4 +107,6 @@ def _subjects_above(parse: Parse, line: list[int]) -> list[int]:
 
 
 def _padded(rows: list[list[int]], width: int) -> np.ndarray:
-    return np.array([(row + [-1] * width)[:width] for row in rows], dtype=np.int64).reshape(-1, width)
+    return np.array([(row + [-1] * width)[:width] for row in rows], dtype=np.int64).reshape(
+        -1, width
+    )

@@ -32,7 +32,9 @@ class GenderSwapper:
             if new := self._counterpart(parse, token, renamed):
                 words[token] = new.capitalize() if word[0].isupper() else new
                 plural = parse.tags[token] == "NNS"
-                lemmas[token] = self._lexicon.counterparts.get(lemmas[token], new) if plural else new
+                lemmas[token] = (
+                    self._lexicon.counterparts.get(lemmas[token], new) if plural else new
+                )
         return replace(parse, words=words, lemmas=lemmas)
 
     def _counterpart(self, parse: Parse, token: int, renamed: dict[str, str]) -> str | None:

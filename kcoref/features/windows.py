@@ -26,7 +26,7 @@ class Windower:
         tokenizer.no_truncation()
         self._opening, self._closing = tokenizer.encode("").ids
         self._nothing = tokenizer.encode("_", add_special_tokens=False).ids[:1]
-        self._pieces = lru_cache(maxsize=50_000)(self._split)
+        self._pieces = lru_cache(maxsize=10_000)(self._split)
 
     def _split(self, word: str) -> list[int]:
         pieces = self.tokenizer.encode(f" {word}", add_special_tokens=False).ids

@@ -109,5 +109,3 @@ def with_learned_boundaries(scores: Scores) -> Scores:
             mention = mention._replace(start=start, end=end)
         mentions.append(mention)
     return replace(scores, mentions=mentions, edges=None)
-
-

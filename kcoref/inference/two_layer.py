@@ -54,7 +54,13 @@ class TwoLayerScorer:
         ]
 
     def _score(
-        self, network: Network, problem: Problem, words: Array, states: Array, first: int, place: np.ndarray
+        self,
+        network: Network,
+        problem: Problem,
+        words: Array,
+        states: Array,
+        first: int,
+        place: np.ndarray,
     ) -> Scores:
         parse, mentions, candidates = problem.parse, problem.mentions, problem.candidates
         if not candidates.mask.any():

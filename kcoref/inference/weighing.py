@@ -38,7 +38,9 @@ class KnowledgeLayer:
             counts = survivors[block].sum(1)
             pronouns = candidates.anaphors[block].repeat(counts)
             chosen = candidates.table[block][survivors[block]].astype(np.int64)
-            values = knowledge_values(self.sources, scores.parse, mentions, pronouns, carriers[chosen])
+            values = knowledge_values(
+                self.sources, scores.parse, mentions, pronouns, carriers[chosen]
+            )
             used, mention_of = np.unique(chosen, return_inverse=True)
             pairs = vars(rivalries(counts, mention_of))
             return network.run(
@@ -46,7 +48,9 @@ class KnowledgeLayer:
             )
 
         blocks = np.split(weighed, range(BLOCK, len(weighed), BLOCK))
-        shares, attention = map(network.concatenate, zip(*network.map(compare, blocks), strict=True))
+        shares, attention = map(
+            network.concatenate, zip(*network.map(compare, blocks), strict=True)
+        )
         return replace(scores, weighing=Weighing(rows, survivors, carriers, shares, attention))
 
 

@@ -17,9 +17,15 @@ class Kinds:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
         self._surnames: WeakKeyDictionary[Parse, dict[str, str]] = WeakKeyDictionary()
+        self._known: WeakKeyDictionary[Parse, dict[int, str]] = WeakKeyDictionary()
 
     def of(self, parse: Parse, mention: Mention) -> str:
-        head = mention.head
+        known = self._known.setdefault(parse, {})
+        if mention.head not in known:
+            known[mention.head] = self._of_head(parse, mention.head)
+        return known[mention.head]
+
+    def _of_head(self, parse: Parse, head: int) -> str:
         if form := pronoun_form(parse, head):
             return _PRONOUN_KINDS.get(form.gender, form.gender)
         noun = self._lexicon.nouns.get(parse.lemmas[head].rstrip("."))

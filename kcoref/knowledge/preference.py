@@ -1,6 +1,7 @@
 """Selectional preference: how usual the candidate is in the pronoun's place."""
 
 from bisect import bisect_right
+from functools import lru_cache
 from pathlib import Path
 
 from kcoref.document import Parse
@@ -15,6 +16,7 @@ _BUCKET_STARTS = (1, 2, 3, 4, 5, 8, 16, 32, 64)
 # A class's raw count mostly tells its size, so it is set against what chance would give.
 CLASS_BUCKETS = ("class rare", "class uncommon", "class usual", "class favoured")
 _LIFT_STARTS = (0.25, 0.7, 1.5)
+_REMEMBERED = 4000
 
 
 @KnowledgeSource.register("preference")
@@ -26,25 +28,30 @@ class Preference(KnowledgeSource):
     def __init__(
         self, table: Path = SHIPPED_TABLE, lexicon: Path = SHIPPED_LEXICON, back_off: bool = True
     ) -> None:
-        self._table, self._classes = PreferenceTable(table), load_lexicon(lexicon).classes
+        self._count = lru_cache(maxsize=_REMEMBERED)(PreferenceTable(table).count)
+        self._remembered = lru_cache(maxsize=_REMEMBERED)(self._look_up)
+        self._classes = load_lexicon(lexicon).classes
         self._back_off = back_off
         self.values = BUCKETS + (CLASS_BUCKETS if back_off else ())
 
     def value(self, parse: Parse, pronoun: Mention, candidate: Mention) -> str:
-        return self._look_up(parse, pronoun, candidate)[0]
+        return self._judge(parse, pronoun, candidate)[0]
 
     def fact(self, parse: Parse, pronoun: Mention, candidate: Mention) -> str:
-        return self._look_up(parse, pronoun, candidate)[1]
+        return self._judge(parse, pronoun, candidate)[1]
 
-    def _look_up(self, parse: Parse, pronoun: Mention, candidate: Mention) -> tuple[str, str]:
+    def _judge(self, parse: Parse, pronoun: Mention, candidate: Mention) -> tuple[str, str]:
         edge = next(edges_of(parse, pronoun.head), None)
         if edge is None:
             return "0", "the pronoun is no subject, object or possessor"
-        predicate, relation = parse.lemmas[edge.predicate], edge.relation
-        word, count = parse.lemmas[candidate.head], self._table.count
+        word, is_name = parse.lemmas[candidate.head], parse.pos[candidate.head] == "PROPN"
+        return self._remembered(parse.lemmas[edge.predicate], edge.relation, word, is_name)
+
+    def _look_up(self, predicate: str, relation: str, word: str, is_name: bool) -> tuple[str, str]:
+        count = self._count
         seen = count(predicate, word, relation)
         fact = f"“{word}” was seen {_times(seen)} as the {relation} of “{predicate}”"
-        name = class_of(word, parse.pos[candidate.head] == "PROPN", self._classes)
+        name = class_of(word, is_name, self._classes)
         if seen or not self._back_off or name is None:
             return BUCKETS[bisect_right(_BUCKET_STARTS, seen)], fact
         in_class = count(predicate, name, relation)

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import h5py
+import kcoref_tables
 import numpy as np
 
-import kcoref_tables
 from kcoref.errors import ModelError
 from kcoref.files import replacing
 

@@ -61,7 +61,9 @@ def write_table(
     waiting: list[tuple[int, int]] = []
     with storage.writing(path, _KIND, provenance) as file:
         datasets = [
-            file.create_dataset(name, (0,), "u4", maxshape=(None,), chunks=(2**16,), **storage.PACKED)
+            file.create_dataset(
+                name, (0,), "u4", maxshape=(None,), chunks=(2**16,), **storage.PACKED
+            )
             for name in ("argument_ids", "counts")
         ]
 

@@ -39,7 +39,9 @@ def as_the_corpus_marks(document: Document, result: Result) -> list[Cluster]:
 
 def count_chains(document: Document, result: Result) -> CorefCounts:
     """Against a corpus in the OntoNotes scheme: exact boundaries, and no singletons."""
-    key = [cluster for cluster in (document.gold.clusters if document.gold else ()) if len(cluster) > 1]
+    key = [
+        cluster for cluster in (document.gold.clusters if document.gold else ()) if len(cluster) > 1
+    ]
     return count_coreference(key, as_the_corpus_marks(document, result))
 
 

@@ -37,7 +37,12 @@ def count_links(
 
     true = gold_mentions(parse, gold)
     window = window_candidates(parse, true)
-    add("gold", true, window.anaphors, label(parse, true, window, align(parse, true, gold)).right[:, 1:])
+    add(
+        "gold",
+        true,
+        window.anaphors,
+        label(parse, true, window, align(parse, true, gold)).right[:, 1:],
+    )
     labels = label(parse, mentions, candidates, align(parse, mentions, gold))
     right, wrong = labels.right[:, 1:], labels.wrong[:, 1:]
     if not detected:

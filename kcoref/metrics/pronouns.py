@@ -38,7 +38,9 @@ def gold_antecedents(parse: Parse, gold: Gold) -> dict[int, set[Key]]:
             for span, words in zip(cluster, tokens, strict=True)
             if not names_nothing(parse, words)
         }
-        found |= {start: nouns for start, end in tokens if end - start == 1 and is_target(parse, start)}
+        found |= {
+            start: nouns for start, end in tokens if end - start == 1 and is_target(parse, start)
+        }
     return found
 
 

@@ -15,7 +15,9 @@ def layers_after_first(hidden: Sequence[int], *, dropout: float, outputs: int = 
     return nn.Sequential(*layers)
 
 
-def feed_forward(inputs: int, hidden: Sequence[int], *, dropout: float, outputs: int = 1) -> nn.Sequential:
+def feed_forward(
+    inputs: int, hidden: Sequence[int], *, dropout: float, outputs: int = 1
+) -> nn.Sequential:
     rest = layers_after_first(hidden, dropout=dropout, outputs=outputs)
     return nn.Sequential(nn.Linear(inputs, hidden[0]), *rest)
 

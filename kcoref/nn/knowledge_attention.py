@@ -11,7 +11,9 @@ from kcoref.nn.basics import feed_forward, layers_after_first
 class SourceScorer(nn.Module):
     """f_k^i = NN_ks([k, k', k ⊙ k']) (eq. 9), worked out once for each pair of values."""
 
-    def __init__(self, *, values: int, hidden: Sequence[int], feature_size: int, dropout: float) -> None:
+    def __init__(
+        self, *, values: int, hidden: Sequence[int], feature_size: int, dropout: float
+    ) -> None:
         super().__init__()
         self.embeddings = nn.Embedding(values, feature_size)
         self.network = feed_forward(3 * feature_size, hidden, dropout=dropout)
@@ -26,7 +28,9 @@ class SourceScorer(nn.Module):
 class SourceWeigher(nn.Module):
     """β_i = NN_ka([o, o', o ⊙ o']) with o = [e, k] (eq. 7), its first layer taken in parts."""
 
-    def __init__(self, *, span_size: int, hidden: Sequence[int], feature_size: int, dropout: float) -> None:
+    def __init__(
+        self, *, span_size: int, hidden: Sequence[int], feature_size: int, dropout: float
+    ) -> None:
         super().__init__()
         self.own, self.other, self.product = (
             nn.Linear(span_size, hidden[0], bias=False) for _ in range(3)
@@ -66,7 +70,9 @@ class KnowledgeAttention(nn.Module):
             for count in value_counts
         )
         self.weighers = nn.ModuleList(
-            SourceWeigher(span_size=span_size, hidden=hidden, feature_size=feature_size, dropout=dropout)
+            SourceWeigher(
+                span_size=span_size, hidden=hidden, feature_size=feature_size, dropout=dropout
+            )
             for _ in (value_counts if attention else ())
         )
 
@@ -86,7 +92,9 @@ class KnowledgeAttention(nn.Module):
         scores = torch.stack([f(own[:, i], other[:, i]) for i, f in enumerate(self.scorers)], -1)
         weights = torch.ones_like(scores)
         if self.weighers:
-            products = vectors.index_select(0, couples[:, 0]) * vectors.index_select(0, couples[:, 1])
+            products = vectors.index_select(0, couples[:, 0]) * vectors.index_select(
+                0, couples[:, 1]
+            )
             rows = mention_of[left], mention_of[right], couple_of
             tables: list[nn.Embedding] = [scorer.embeddings for scorer in self.scorers]  # type: ignore[misc]
             betas = [

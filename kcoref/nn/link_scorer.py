@@ -12,7 +12,9 @@ from kcoref.nn.context_scorer import ContextScorer
 class LinkScorer(nn.Module):
     """s(c, m) - s(NA, m) (Clark and Manning, section 2), with a bilinear term in s(c, m)."""
 
-    def __init__(self, *, size: int, hidden: Sequence[int], feature_size: int, dropout: float) -> None:
+    def __init__(
+        self, *, size: int, hidden: Sequence[int], feature_size: int, dropout: float
+    ) -> None:
         super().__init__()
         self.pair = ContextScorer(
             span_size=size,

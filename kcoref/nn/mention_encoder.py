@@ -13,7 +13,9 @@ class BoundaryScorer(nn.Module):
 
     steps: Tensor
 
-    def __init__(self, *, word_size: int, vector_size: int, size: int, reach: int, direction: int) -> None:
+    def __init__(
+        self, *, word_size: int, vector_size: int, size: int, reach: int, direction: int
+    ) -> None:
         super().__init__()
         self.word, self.beyond = nn.Linear(word_size, size), nn.Linear(word_size, size, bias=False)
         self.mention = nn.Linear(vector_size, size, bias=False)
@@ -25,12 +27,16 @@ class BoundaryScorer(nn.Module):
 
     def forward(self, words: Tensor, vectors: Tensor, heads: Tensor, parsed: Tensor) -> Tensor:
         last = words.shape[0] - 1
-        neighbours = (torch.arange(words.shape[0], device=words.device) + self.direction).clamp(0, last)
+        neighbours = (torch.arange(words.shape[0], device=words.device) + self.direction).clamp(
+            0, last
+        )
         edges = self.word(words) + self.beyond(words)[neighbours]  # (words, size)
         places = heads[:, None] + self.steps  # (mentions, reach)
         inside = places.clamp(0, last)
         past = ((places - parsed[:, None]) * self.direction).clamp(-1, 1)
-        hidden = edges[inside] + self.mention(vectors)[:, None] + self.distance + self.hint(past + 1)
+        hidden = (
+            edges[inside] + self.mention(vectors)[:, None] + self.distance + self.hint(past + 1)
+        )
         scores = self.output(hidden.relu()).squeeze(-1) + 3.0 * (past == 0)
         return scores.masked_fill(inside != places, -1e4)
 
@@ -42,7 +48,9 @@ class MentionEncoder(nn.Module):
         self.project = nn.Linear(3 * word_size + len(MENTION_FEATURE_SIZES) * feature_size, size)
         self.norm, self.dropout = nn.LayerNorm(size), nn.Dropout(dropout)
         self.starts, self.ends = (
-            BoundaryScorer(word_size=word_size, vector_size=size, size=48, reach=reach, direction=way)
+            BoundaryScorer(
+                word_size=word_size, vector_size=size, size=48, reach=reach, direction=way
+            )
             for reach, way in ((REACH_LEFT, -1), (REACH_RIGHT, 1))
         )
 

@@ -32,14 +32,18 @@ class TorchNetwork(nn.Module):
         waiting, done = np.argsort(-lengths, kind="stable"), {}
         while len(waiting):
             padded = lengths[waiting[0]] * np.arange(1, len(waiting) + 1)
-            fits = (padded <= PADDING_ALLOWED * lengths[waiting].cumsum()) & (padded <= BATCH_PIECES)
+            fits = (padded <= PADDING_ALLOWED * lengths[waiting].cumsum()) & (
+                padded <= BATCH_PIECES
+            )
             batch, waiting = np.split(waiting, [max(1, fits.sum())])
             inputs = {
                 name: pad_sequence([self.tensor(windows[i][name]) for i in batch], batch_first=True)
                 for name in windows[0]
             }
             mask = np.arange(lengths[batch[0]]) < lengths[batch, None]
-            for index, states in zip(batch, self.run("encoder", **inputs, mask=mask)[0], strict=True):
+            for index, states in zip(
+                batch, self.run("encoder", **inputs, mask=mask)[0], strict=True
+            ):
                 done[index] = then(index, states[: lengths[index]])
         return [done[index] for index in range(len(windows))]
 
@@ -60,7 +64,9 @@ class TorchNetwork(nn.Module):
             context=numpy(scores.context),
             edges=edges and (numpy(edges[0]), numpy(edges[1])),
             weighing=weighing
-            and replace(weighing, shares=numpy(weighing.shares), attention=numpy(weighing.attention)),
+            and replace(
+                weighing, shares=numpy(weighing.shares), attention=numpy(weighing.attention)
+            ),
         )
 
 
@@ -74,7 +80,9 @@ def option_scores(scores: Scores, *, knowledge: bool) -> Tensor:
 
     table = place(context, scores.candidates.mask, others=-torch.inf)
     if knowledge and (weighing := scores.weighing):
-        pruned = torch.as_tensor(weighing.rows[:, None] & ~weighing.survivors, device=context.device)
+        pruned = torch.as_tensor(
+            weighing.rows[:, None] & ~weighing.survivors, device=context.device
+        )
         table = table + place(weighing.shares.sum(1), weighing.survivors, others=0.0)
         table = table.masked_fill(pruned, -torch.inf)
     return nn.functional.pad(table, (1, 0))

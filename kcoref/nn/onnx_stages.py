@@ -87,8 +87,12 @@ def quantise(model: onnx.ModelProto) -> None:
         scale = np.maximum(np.abs(values).max(1, keepdims=True), 1e-12) / limit
         rounded = np.round(values / scale).astype(np.int8)
         graph.initializer.remove(weights[name])
-        graph.initializer.append(numpy_helper.from_array(rounded.T if transpose else rounded, name + _INT8))
-        graph.initializer.append(numpy_helper.from_array(scale[:, 0] if transpose else scale, name + _SCALE))
+        graph.initializer.append(
+            numpy_helper.from_array(rounded.T if transpose else rounded, name + _INT8)
+        )
+        graph.initializer.append(
+            numpy_helper.from_array(scale[:, 0] if transpose else scale, name + _SCALE)
+        )
         return [name + _INT8, name + _SCALE]
 
     nodes, products = [], {}
@@ -97,19 +101,25 @@ def quantise(model: onnx.ModelProto) -> None:
         if node.op_type == "MatMul" and transposed.get(node.input[1]) in weights:
             stored = store(transposed[node.input[1]], _MATRIX_RANGE, transpose=True)
             nodes.append(
-                helper.make_node("DynamicQuantizeMatMul", [first, *stored], [output], domain="com.microsoft")
+                helper.make_node(
+                    "DynamicQuantizeMatMul", [first, *stored], [output], domain="com.microsoft"
+                )
             )
             products[output] = nodes[-1]
         elif node.op_type == "Add" and first in weights and node.input[1] in products:
             product = products[node.input[1]]  # takes the bias itself, after an absent zero point
             product.input.extend(["", first])
             product.output[0] = output
-        elif node.op_type == "Gather" and first in weights and np.prod(weights[first].dims) > _SMALL:
+        elif (
+            node.op_type == "Gather" and first in weights and np.prod(weights[first].dims) > _SMALL
+        ):
             rows, scale = store(first, _EMBEDDING_RANGE, transpose=False)
             nodes += [
                 helper.make_node("Gather", [rows, node.input[1]], [f"{output}/rows"]),
                 helper.make_node("Gather", [scale, node.input[1]], [f"{output}/scale"]),
-                helper.make_node("Cast", [f"{output}/rows"], [f"{output}/float"], to=onnx.TensorProto.FLOAT),
+                helper.make_node(
+                    "Cast", [f"{output}/rows"], [f"{output}/float"], to=onnx.TensorProto.FLOAT
+                ),
                 helper.make_node("Mul", [f"{output}/float", f"{output}/scale"], [output]),
             ]
         else:

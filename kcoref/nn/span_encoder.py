@@ -11,7 +11,13 @@ from kcoref.nn.basics import feed_forward
 
 class SpanEncoder(nn.Module):
     def __init__(
-        self, *, word_size: int, state_size: int, hidden: Sequence[int], feature_size: int, dropout: float
+        self,
+        *,
+        word_size: int,
+        state_size: int,
+        hidden: Sequence[int],
+        feature_size: int,
+        dropout: float,
     ) -> None:
         super().__init__()
         self.attention = feed_forward(state_size, hidden, dropout=dropout)

@@ -47,7 +47,9 @@ class Assets:
                     options[option] = self.stage(default, default.name).name
         return [build_source(options, self.folder) for options in staged], staged
 
-    def transformer(self, name: str, *, weights: bool = True, **settings: Any) -> tuple[Any, Tokenizer]:
+    def transformer(
+        self, name: str, *, weights: bool = True, **settings: Any
+    ) -> tuple[Any, Tokenizer]:
         """A model from the hub or a folder. Without `weights`, only its shape."""
         config_file, tokenizer_file = self.folder / "config.json", self.folder / "tokenizer.json"
         if not tokenizer_file.exists():

@@ -33,5 +33,7 @@ class CorefModel(Model):
 
     def make_output_human_readable(self, output_dict: dict[str, Any]) -> dict[str, Any]:
         pairs = zip(output_dict["scores"], output_dict["examples"], strict=True)
-        results = [self.decoder.decode(s, example.document.id, explain=True) for s, example in pairs]
+        results = [
+            self.decoder.decode(s, example.document.id, explain=True) for s, example in pairs
+        ]
         return {"line": [result.to_dict() for result in results]}

@@ -24,7 +24,9 @@ from kcoref.runtime.bundle import Manifest, write_manifest
 _TRACED_TEXT = "The girl and the dog met two old friends. They gave her a ball, and she kept it."
 
 
-def write_bundle(archive: OpenArchive, folder: Path, *, int8: bool, copy_tables: bool = True) -> None:
+def write_bundle(
+    archive: OpenArchive, folder: Path, *, int8: bool, copy_tables: bool = True
+) -> None:
     """Without `copy_tables`, tables that equal the package's own are left out."""
     model = archive.model
     if isinstance(model, ResolverModel):
@@ -33,21 +35,29 @@ def write_bundle(archive: OpenArchive, folder: Path, *, int8: bool, copy_tables:
     elif isinstance(model, PronounModel) and isinstance(model.word_vectors, FrozenTransformer):
         stages = {"encoder": model.word_vectors.encoder, **model.network.stages}
         window, scorer = model.word_vectors.window, model.scorer
-        particular = {"model": "pronoun", "genres": scorer.genres, "concatenate": scorer.concatenate}
+        particular = {
+            "model": "pronoun",
+            "genres": scorer.genres,
+            "concatenate": scorer.concatenate,
+        }
     else:
         raise ModelError(
             "only a resolver, or a pronoun model on a frozen transformer, can be exported; "
             "run other archives with `allennlp predict`"
         )
     for name, inputs in _example_inputs(archive, model, stages).items():
-        graph = traced(with_fused_attention(stages[name]) if name == "encoder" else stages[name], inputs)
+        graph = traced(
+            with_fused_attention(stages[name]) if name == "encoder" else stages[name], inputs
+        )
         if int8 and name == "encoder":
             quantise(graph)
         onnx.save(graph, folder / f"{name}.onnx")
 
     def table(name: str | None, shipped: Path | None) -> str | None:
         if name is None or (
-            not copy_tables and shipped and shipped.read_bytes() == (archive.assets / name).read_bytes()
+            not copy_tables
+            and shipped
+            and shipped.read_bytes() == (archive.assets / name).read_bytes()
         ):
             return None
         return shutil.copyfile(archive.assets / name, folder / name).name

@@ -52,5 +52,9 @@ class CorefPredictor(Predictor):
 
     def _json_to_instance(self, json_dict: JsonDict) -> Instance:
         # Labels are left out: a prediction must not depend on them.
-        record = {key: value for key, value in json_dict.items() if key not in ("clusters", "splits")}
-        return self._dataset_reader.text_to_instance(document_from_record(record, str(self._records)))
+        record = {
+            key: value for key, value in json_dict.items() if key not in ("clusters", "splits")
+        }
+        return self._dataset_reader.text_to_instance(
+            document_from_record(record, str(self._records))
+        )

@@ -10,6 +10,7 @@ from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.models import Model
 from allennlp.nn import InitializerApplicator
 
+from kcoref.document import Coverage
 from kcoref.features.candidates import window_candidates
 from kcoref.features.labels import label
 from kcoref.inference.decoding import Decoder
@@ -66,7 +67,10 @@ class PronounModel(CorefModel):
         pair_values = pair_feature_sizes(genres) + (value_counts if concatenate else [])
         stages = {
             "sentences": SentenceEncoder(
-                word_size=word_vectors.size, hidden_size=lstm_size, layers=lstm_layers, dropout=lstm_dropout
+                word_size=word_vectors.size,
+                hidden_size=lstm_size,
+                layers=lstm_layers,
+                dropout=lstm_dropout,
             ),
             "spans": spans,
             "pairs": ContextScorer(span_size=spans.size, value_counts=pair_values, **sizes),
@@ -90,7 +94,9 @@ class PronounModel(CorefModel):
         problems = list(map(self._problem, examples))
         words = self.word_dropout(self.word_vectors(examples, text))
         detached, losses = [], []
-        for example, scores in zip(examples, self.scorer.score(self.network, problems, words), strict=True):
+        for example, scores in zip(
+            examples, self.scorer.score(self.network, problems, words), strict=True
+        ):
             detached.append(self.network.detached(scores))
             gold, parse, mentions = example.document.gold, example.parse, example.mentions
             if gold is None or example.alignment is None:
@@ -99,7 +105,9 @@ class PronounModel(CorefModel):
                 labels = label(parse, mentions, scores.candidates, example.alignment)
                 losses.append(likelihood_loss(option_scores(scores, knowledge=True), labels))
                 if scores.weighing and self.training:  # else a pruned answer would never recover
-                    losses.append(0.2 * likelihood_loss(option_scores(scores, knowledge=False), labels))
+                    losses.append(
+                        0.2 * likelihood_loss(option_scores(scores, knowledge=False), labels)
+                    )
             chosen = total_scores(detached[-1]) > 0
             self._counts += count_links(
                 parse, mentions, scores.candidates, chosen, gold, detected=example.detected
@@ -111,9 +119,13 @@ class PronounModel(CorefModel):
         if self.training and example.alignment:
             labels = label(example.parse, example.mentions, candidates, example.alignment)
             asked = labels.teaching if example.detected else labels.right[:, 1:].any(1)
+            if example.alignment.coverage is not Coverage.COMPLETE:
+                asked &= example.alignment.entities[candidates.anaphors] >= 0
             # With every mate present, one score above 0 would satisfy the loss.
             kept = np.random.random(candidates.table.shape) >= self._candidate_dropout
-            candidates = candidates.keeping(kept & asked[:, None] & (labels.right | labels.wrong)[:, 1:])
+            candidates = candidates.keeping(
+                kept & asked[:, None] & (labels.right | labels.wrong)[:, 1:]
+            )
         return Problem(example.parse, example.mentions, candidates)
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:

@@ -64,7 +64,9 @@ class CorpusReader(DatasetReader):
         token_indexers: dict[str, TokenIndexer] = {},  # noqa: B006
         **kwargs: Any,
     ) -> None:
-        super().__init__(manual_distributed_sharding=True, manual_multiprocess_sharding=True, **kwargs)
+        super().__init__(
+            manual_distributed_sharding=True, manual_multiprocess_sharding=True, **kwargs
+        )
         if mentions not in ("detected", "gold"):
             raise ConfigurationError(f'mentions must be "detected" or "gold", not {mentions!r}')
         self.parser = Parser(language, entities=entities)

@@ -88,13 +88,19 @@ class ResolverModel(CorefModel):
         word_size = transformer.config.hidden_size
         stages = {
             "encoder": FeaturedEncoder(transformer, WORD_FEATURE_SIZES),
-            "mentions": MentionEncoder(word_size=word_size, size=mention_size, feature_size=16, dropout=dropout),
+            "mentions": MentionEncoder(
+                word_size=word_size, size=mention_size, feature_size=16, dropout=dropout
+            ),
             "pairs": LinkScorer(size=mention_size, hidden=hidden, feature_size=8, dropout=0.0),
         }
         if sources:
             counts = [len(source.values) for source in sources]
             stages["knowledge"] = KnowledgeAttention(
-                span_size=mention_size, value_counts=counts, hidden=[32], feature_size=12, dropout=0.0
+                span_size=mention_size,
+                value_counts=counts,
+                hidden=[32],
+                feature_size=12,
+                dropout=0.0,
             )
         self.network = TorchNetwork(stages)
         self.register_buffer("calibration", torch.tensor(UNCALIBRATED))
@@ -108,13 +114,19 @@ class ResolverModel(CorefModel):
     def _start_from(self, bundle: Path) -> None:
         manifest = read_manifest(bundle)
         self.calibration.copy_(torch.tensor(manifest.calibration))
-        same_sources = [s["type"] for s in manifest.knowledge] == [s["type"] for s in self.knowledge_specs]
+        same_sources = [s["type"] for s in manifest.knowledge] == [
+            s["type"] for s in self.knowledge_specs
+        ]
         try:
             for name, stage in self.network.stages.items():
-                if name != "knowledge" or same_sources:  # with other sources, that layer starts anew
+                if (
+                    name != "knowledge" or same_sources
+                ):  # with other sources, that layer starts anew
                     load_weights(stage, bundle / f"{name}.onnx")
         except (KeyError, RuntimeError, FileNotFoundError) as error:
-            raise ModelError(f"{bundle}: not a resolver of this config's sizes ({error})") from error
+            raise ModelError(
+                f"{bundle}: not a resolver of this config's sizes ({error})"
+            ) from error
 
     @property
     def decoder(self) -> Decoder:
@@ -147,6 +159,8 @@ class ResolverModel(CorefModel):
     def _losses(self, scores: Scores, alignment: Alignment) -> list[Tensor]:
         labels = label(scores.parse, scores.mentions, scores.candidates, alignment)
         labels = _preferring_nouns_and_the_past(labels, scores)
+        if alignment.coverage is Coverage.ENTITIES:
+            labels = _any_unlabelled_option(labels)
         context = option_scores(scores, knowledge=False)
         losses = [self._objective(context, labels)]
         if weighing := scores.weighing:
@@ -160,9 +174,13 @@ class ResolverModel(CorefModel):
             heads = np.array([mention.head for mention in scores.mentions])
             steps = heads - alignment.spans[:, 0], alignment.spans[:, 1] - 1 - heads
             for edge, step in zip(scores.edges, steps, strict=True):
-                rows = np.flatnonzero((alignment.entities >= 0) & (step >= 0) & (step < edge.shape[1]))
+                rows = np.flatnonzero(
+                    (alignment.entities >= 0) & (step >= 0) & (step < edge.shape[1])
+                )
                 chances = edge.log_softmax(1)[rows, step[rows]]
-                losses.append(-_BOUNDARY_WEIGHT * chances[chances > -1e3].sum())  # inside the window
+                losses.append(
+                    -_BOUNDARY_WEIGHT * chances[chances > -1e3].sum()
+                )  # inside the window
         return losses
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
@@ -174,6 +192,14 @@ class ResolverModel(CorefModel):
         metrics = self._validation.metrics(self.decoder)
         self._validation = Validation()
         return metrics
+
+
+def _any_unlabelled_option(labels: Labels) -> Labels:
+    """An unlabelled mention is none of the labelled entities, but may well have an antecedent.
+    With "none" as its only right option, every *it* would learn to refer to nothing."""
+    unlabelled = labels.alignment.entities[labels.candidates.anaphors, None] < 0
+    others = np.pad(labels.candidates.mask, ((0, 0), (1, 0))) & ~labels.wrong
+    return replace(labels, right=labels.right | (unlabelled & labels.right[:, :1] & others))
 
 
 def _among_nouns(labels: Labels, scores: Scores) -> Labels:

@@ -53,9 +53,14 @@ def read_manifest(folder: Path) -> Manifest:
                 f"to {FORMAT_VERSION}); upgrade kcoref"
             )
         for name, checksum in fields.pop("checksums").items():
-            if not (folder / name).is_file() or zlib.crc32((folder / name).read_bytes()) != checksum:
+            if (
+                not (folder / name).is_file()
+                or zlib.crc32((folder / name).read_bytes()) != checksum
+            ):
                 raise ValueError(f"{name} is missing or changed")
         return Manifest(**fields)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         cause = error if type(error) is ValueError else f"{MANIFEST} cannot be read"
-        raise ModelError(f"{folder}: the bundle is damaged ({cause}); export or install it again") from error
+        raise ModelError(
+            f"{folder}: the bundle is damaged ({cause}); export or install it again"
+        ) from error

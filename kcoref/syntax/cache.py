@@ -19,7 +19,9 @@ def cached_parses(parser: Parser, documents: Sequence[Document]) -> list[Parse]:
     folder = cache_folder("parses")
     paths = [folder / _file_name(parser, document) for document in documents]
     missing = [index for index, path in enumerate(paths) if not path.exists()]
-    for index, parse in zip(missing, parser.parse_all([documents[i] for i in missing]), strict=True):
+    for index, parse in zip(
+        missing, parser.parse_all([documents[i] for i in missing]), strict=True
+    ):
         columns = {name: getattr(parse, name) for name in _COLUMNS + _SPANS}
         with replacing(paths[index]) as scratch:
             scratch.write_bytes(gzip.compress(json.dumps(columns).encode(), 1))

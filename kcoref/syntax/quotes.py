@@ -77,5 +77,7 @@ def _arguments(parse: Parse, verb: int, quoted: set[int]) -> tuple[int, int]:
     to = [t for t in parse.dependents(verb, "prep", "dative") if parse.lowered[t] == "to"]
     objects = [child for token in to for child in parse.dependents(token, "pobj")]
     others = [t for t in parse.dependents(verb, "dobj", "dative") if t not in to] + objects
-    found = [token for token in subjects + others if token not in quoted]  # "said Ann" has no subject
+    found = [
+        token for token in subjects + others if token not in quoted
+    ]  # "said Ann" has no subject
     return (*found, -1, -1)[0], (*found, -1, -1)[1]

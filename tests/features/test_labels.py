@@ -32,7 +32,10 @@ def test_silence_is_not_a_label(parse, coverage, she, it):
     mentions = detect_mentions(parsed)
     alignment = align(parsed, mentions, Gold(((VERA, SHE),), coverage, ((SHE, OLGA),)))
     labels = label(parsed, mentions, window_candidates(parsed, mentions), alignment)
-    assert ["".join("?+-"[mark] for mark in row) for row in labels.right + 2 * labels.wrong] == [she, it]
+    assert ["".join("?+-"[mark] for mark in row) for row in labels.right + 2 * labels.wrong] == [
+        she,
+        it,
+    ]
 
 
 def test_the_window_is_three_sentences_of_nouns(parse):
@@ -60,7 +63,9 @@ def test_link_scores_of_the_recent_candidate_worked_by_hand(parse):
 
 def test_an_undetected_antecedent_counts_against_recall(parse):
     parsed, gold = parse(TEXT), Gold(((VERA, SHE), (LAMP, IT)))
-    mentions = [mention for mention in detect_mentions(parsed) if parsed.words[mention.head] != "Vera"]
+    mentions = [
+        mention for mention in detect_mentions(parsed) if parsed.words[mention.head] != "Vera"
+    ]
     candidates = window_candidates(parsed, mentions)
     counts = count_links(parsed, mentions, candidates, candidates.mask, gold, detected=True)
     assert (counts["all_gold"], counts["all_answered"], counts["all_right"]) == (2, 4, 1)

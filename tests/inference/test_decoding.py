@@ -22,7 +22,9 @@ def decode(parse):
         mentions = detect_mentions(parsed)
         candidates = chain_candidates(parsed, mentions)
         words = [parsed.words[mention.head] for mention in mentions]
-        odds = [links.get((words[a], words[c]), 1e-9) for a, c in zip(*candidates.pairs(), strict=True)]
+        odds = [
+            links.get((words[a], words[c]), 1e-9) for a, c in zip(*candidates.pairs(), strict=True)
+        ]
         return Decoder(**settings).decode(Scores(parsed, mentions, candidates, np.log(odds)), "")
 
     return decode
@@ -33,7 +35,9 @@ def answers(result):
 
 
 def test_a_chain_names_its_nearest_noun_and_doubt_multiplies(decode):
-    result = decode("Olga sang. She bowed. We cheered her.", {("She", "Olga"): 9, ("her", "She"): 4})
+    result = decode(
+        "Olga sang. She bowed. We cheered her.", {("She", "Olga"): 9, ("her", "She"): 4}
+    )
     assert answers(result) == {"She": ["Olga"], "We": [], "her": ["Olga"]}
     assert [p.probability for p in result.pronouns] == [0.9, 0, pytest.approx(0.9 * 0.8)]
     assert result.clusters == (((0, 4), (11, 14), (33, 36)),)
@@ -75,7 +79,9 @@ def test_calibration_mends_overconfidence():
     signals[:, 0], signals[:, 2] = 1, random.normal(0, 4, 4000)
     right = random.random(4000) < 1 / (1 + np.exp(-signals[:, 2] / 3))
     before, after = (
-        calibration_error(list(zip(calibration.probabilities(signals, weights), right, strict=True)))
+        calibration_error(
+            list(zip(calibration.probabilities(signals, weights), right, strict=True))
+        )
         for weights in (calibration.UNCALIBRATED, calibration.fit(signals, right))
     )
     assert after < 0.03 < 0.1 < before
@@ -98,5 +104,7 @@ def test_evaluation_judges_only_what_the_corpus_labels(decode, coverage, expecte
     text = "Olga gave Vera a lamp. She liked it."
     gold = Gold((((10, 14), (23, 26)),), coverage, (((23, 26), (0, 4)),))
     evaluation = Evaluation()
-    evaluation.add(Document("", text, gold=gold), decode(text, {("She", "Vera"): 9, ("it", "lamp"): 9}))
+    evaluation.add(
+        Document("", text, gold=gold), decode(text, {("She", "Vera"): 9, ("it", "lamp"): 9})
+    )
     assert expected.items() <= evaluation.figures().items()

@@ -68,7 +68,12 @@ def test_the_papers_setting_has_two_values(ask):
 
 @pytest.fixture
 def table(tmp_path):
-    counts = {("bleat", "goat"): 6, ("bleat", "lamb"): 14, ("rust", "nail"): 30, ("sing", "olga"): 50}
+    counts = {
+        ("bleat", "goat"): 6,
+        ("bleat", "lamb"): 14,
+        ("rust", "nail"): 30,
+        ("sing", "olga"): 50,
+    }
     rows = sorted((("subject", p, a, a == "olga"), count) for (p, a), count in counts.items())
     write_table(rows, tmp_path / "table.h5", load_lexicon().classes, {"parser": "none"})
     return tmp_path / "table.h5"
@@ -77,7 +82,13 @@ def table(tmp_path):
 def test_a_table_gives_back_its_counts(table):
     found = PreferenceTable(table)
     assert found.provenance == {"parser": "none"}
-    asked = [("bleat", "lamb"), ("bleat", "nail"), ("bleat", "<animal>"), ("sing", "<person>"), ("x", "y")]
+    asked = [
+        ("bleat", "lamb"),
+        ("bleat", "nail"),
+        ("bleat", "<animal>"),
+        ("sing", "<person>"),
+        ("x", "y"),
+    ]
     assert [found.count(*pair, "subject") for pair in asked] == [14, 0, 20, 50, 0]
     assert found.count("bleat", "lamb", "object") == 0
 

@@ -45,7 +45,9 @@ def test_span_vectors_follow_equations_3_to_5():
     found = encoder(words, states, inside, mask, torch.tensor([2, 1, 0]))
     for vector, span in zip(found, [[0, 1, 2], [3, 4], [1]], strict=True):
         powers = [encoder.attention(states[t]).exp() for t in span]
-        weighted = sum(power / sum(powers) * words[t] for power, t in zip(powers, span, strict=True))
+        weighted = sum(
+            power / sum(powers) * words[t] for power, t in zip(powers, span, strict=True)
+        )
         width = encoder.widths.weight[len(span) - 1]
         close(vector, torch.cat([states[span[0]], states[span[-1]], weighted, width]))
 
@@ -65,7 +67,10 @@ def pairwise(layer, e, values, n, rival):
     """f_k(n, n', p) by source, and the weights: equations 7 to 10."""
     scores, betas = [], []
     for i, scorer in enumerate(layer.scorers):
-        k, other = scorer.embeddings.weight[values[n][i]], scorer.embeddings.weight[values[rival][i]]
+        k, other = (
+            scorer.embeddings.weight[values[n][i]],
+            scorer.embeddings.weight[values[rival][i]],
+        )
         scores.append(scorer.network(torch.cat([k, other, k * other])))
         if layer.weighers:
             weigher = layer.weighers[i]
@@ -83,7 +88,9 @@ def test_knowledge_score_follows_equations_7_to_11(attention):
     layer = KnowledgeAttention(span_size=4, value_counts=[2, 3], attention=attention, **SIZES)
     vectors, mention_of = torch.randn(4, 4), np.array([0, 1, 2, 3, 2, 1])
     values = [[0, 2], [1, 0], [1, 1], [0, 0], [0, 1], [1, 2]]
-    pairs = {k: torch.tensor(v) for k, v in vars(rivalries(np.array([3, 1, 2]), mention_of)).items()}
+    pairs = {
+        k: torch.tensor(v) for k, v in vars(rivalries(np.array([3, 1, 2]), mention_of)).items()
+    }
     shares, weights = layer(vectors, torch.tensor(mention_of), torch.tensor(values), **pairs)
     for group in ([0, 1, 2], [4, 5]):
         for n in group:

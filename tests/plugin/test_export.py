@@ -52,7 +52,10 @@ def test_a_bundle_agrees_with_allennlp_predict(exported, predictor):
 def test_int8_stays_close(exported, tmp_path):
     run, exact = exported
     export(run / "model.tar.gz", tmp_path / "small", Precision.INT8)
-    lines = [kcoref.load(f).resolve(TEXTS[3], explain=True).to_dict() for f in (exact, tmp_path / "small")]
+    lines = [
+        kcoref.load(f).resolve(TEXTS[3], explain=True).to_dict()
+        for f in (exact, tmp_path / "small")
+    ]
     scores = [sorted(context_scores(line).values()) for line in lines]
     assert scores[0] != scores[1] == pytest.approx(scores[0], abs=0.1)
 
@@ -106,18 +109,26 @@ def test_fine_tuning_teaches_the_bundled_model_a_users_labels(bundled, train, tm
     torch.manual_seed(0)
     run = train("fine_tune", data | {"trainer.num_epochs": 1, "data_loader.batch_sampler.words": 1})
     export(run / "model.tar.gz", tmp_path / "bundle", Precision.INT8)
-    assert kcoref.load(tmp_path / "bundle").resolve(text).pronouns[0].antecedents[0].span == tuple(wanted)
+    assert kcoref.load(tmp_path / "bundle").resolve(text).pronouns[0].antecedents[0].span == tuple(
+        wanted
+    )
 
 
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda f: (f / "pairs.onnx").write_bytes(b"x"), r"damaged \(pairs.onnx is missing or changed"),
+        (
+            lambda f: (f / "pairs.onnx").write_bytes(b"x"),
+            r"damaged \(pairs.onnx is missing or changed",
+        ),
         (lambda f: (f / "tokenizer.json").unlink(), "damaged"),
         (lambda f: (f / "manifest.json").write_text("[1"), "damaged"),
         (lambda f: (f / "manifest.json").write_text("[]"), "damaged"),
         (lambda f: (f / "manifest.json").unlink(), "not a bundle"),
-        (lambda f: (f / "manifest.json").write_text('{"format": "kcoref bundle", "version": 2}'), "newer"),
+        (
+            lambda f: (f / "manifest.json").write_text('{"format": "kcoref bundle", "version": 2}'),
+            "newer",
+        ),
     ],
 )
 def test_a_damaged_or_newer_bundle_is_named_as_such(damage, message, tmp_path):

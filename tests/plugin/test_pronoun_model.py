@@ -60,12 +60,19 @@ def test_a_moved_archive_predicts_with_the_stock_program(pronoun_run, tmp_path):
 @pytest.mark.parametrize("run", ["pronoun_run", "resolver_run"])
 def test_padding_and_batching_change_no_score(run, predictor, request):
     model = predictor(request.getfixturevalue(run))
-    texts = [TEXT, "", "A bird sat on a very old and very tall tree near the barn. It sang.", "So she did."]
+    texts = [
+        TEXT,
+        "",
+        "A bird sat on a very old and very tall tree near the barn. It sang.",
+        "So she did.",
+    ]
     instances = [model._dataset_reader.text_to_instance(Document("", text)) for text in texts]
     together = model.predict_batch_instance(instances)
     assert len(scores_of(together[0])) > 3
     for instance, line in zip(instances, together, strict=True):
-        assert scores_of(model.predict_instance(instance)) == pytest.approx(scores_of(line), abs=1e-4)
+        assert scores_of(model.predict_instance(instance)) == pytest.approx(
+            scores_of(line), abs=1e-4
+        )
 
 
 def test_an_interrupted_run_recovers(train, tiny_pronoun, tmp_path, monkeypatch):
@@ -100,7 +107,9 @@ class SameRole(KnowledgeSource):
 def test_a_users_own_source_joins_in(train, tiny_pronoun, predictor):
     overrides = {"model.knowledge": ["plurality", "same_role"], "dataset_reader.mentions": "gold"}
     line = predictor(train("pronoun", tiny_pronoun | overrides)).predict_json({"text": TEXT})
-    values = {c["text"]: c["knowledge"]["same_role"]["value"] for c in line["pronouns"][0]["candidates"]}
+    values = {
+        c["text"]: c["knowledge"]["same_role"]["value"] for c in line["pronouns"][0]["candidates"]
+    }
     assert values == {"The cooks": "same", "Olga": "different", "two knives": "different"}
 
 
@@ -115,7 +124,9 @@ def test_a_users_own_source_joins_in(train, tiny_pronoun, predictor):
         ("feature_concatenation", {"plurality", "animacy_gender", "preference"}, False),
     ],
 )
-def test_each_ablation_trains_as_shipped(name, sources, second_layer, train, tiny_pronoun, predictor):
+def test_each_ablation_trains_as_shipped(
+    name, sources, second_layer, train, tiny_pronoun, predictor
+):
     line = predictor(train(f"ablations/{name}", tiny_pronoun)).predict_json({"text": TEXT})
     candidate = line["pronouns"][0]["candidates"][0]
     assert candidate["knowledge"].keys() == sources
@@ -146,7 +157,10 @@ def test_the_papers_setting_trains_on_stand_in_files(train, predictor, tmp_path)
     write_tiny_elmo(tmp_path)
     glove = tmp_path / "glove.txt"
     glove.write_text("the 1 0 0\nShe 0 1 0\nknives 0 0 1\n")
-    embedders, corpus = "model.word_vectors.embedder.token_embedders", "fixtures/formats/ontonotes.v4_gold_conll"
+    embedders, corpus = (
+        "model.word_vectors.embedder.token_embedders",
+        "fixtures/formats/ontonotes.v4_gold_conll",
+    )
     overrides = {
         f"{embedders}.glove.pretrained_file": glove,
         f"{embedders}.glove.embedding_dim": 3,
@@ -169,7 +183,10 @@ def test_training_on_two_processes(tiny_pronoun, tmp_path):
     overrides = json.dumps(tiny_pronoun | {"distributed.cuda_devices": [-1, -1]}, default=str)
     config = "training_config/pronoun_distributed.jsonnet"
     done = subprocess.run(
-        [ALLENNLP, "train", config, "-s", tmp_path, "-o", overrides], cwd=ROOT, capture_output=True, text=True
+        [ALLENNLP, "train", config, "-s", tmp_path, "-o", overrides],
+        cwd=ROOT,
+        capture_output=True,
+        text=True,
     )
     assert done.returncode == 0, done.stderr[-2000:]
     assert "peak_worker_1_memory_MB" in json.loads((tmp_path / "metrics.json").read_text())

@@ -91,7 +91,9 @@ def test_the_wheel_resolves_silently_without_torch(tmp_path):
         f"found = kcoref.load().resolve({TEXT!r}).pronouns[1].antecedents[0].text;"
         "print(found, kcoref.__file__, logging.root.handlers)"
     )
-    done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path / "site", capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-c", program], cwd=tmp_path / "site", capture_output=True, text=True
+    )
     assert (done.stdout, done.stderr) == (f"Ingrid {tmp_path}/site/kcoref/__init__.py []\n", "")
 
 

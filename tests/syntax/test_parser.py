@@ -12,12 +12,23 @@ from kcoref.syntax.quotes import find_quotes
 def test_offsets_index_the_text_as_given(parse):
     text = "🐑 Åsa\u00a0didn’t\r\nsleep.\n\n\tWhy?"
     parsed = parse(text)
-    assert [text[a:b] for a, b in parsed.offsets] == ["🐑", "Åsa", "did", "n’t", "sleep", ".", "Why", "?"]
+    assert [text[a:b] for a, b in parsed.offsets] == [
+        "🐑",
+        "Åsa",
+        "did",
+        "n’t",
+        "sleep",
+        ".",
+        "Why",
+        "?",
+    ]
     assert parsed.sentences[-1] == (6, 8)
 
 
 def test_a_corpus_keeps_its_tokens_and_sentences(parse):
-    parsed = parse("well-known it is", tokens=((0, 10), (11, 13), (14, 16)), sentences=((0, 1), (1, 3)))
+    parsed = parse(
+        "well-known it is", tokens=((0, 10), (11, 13), (14, 16)), sentences=((0, 1), (1, 3))
+    )
     assert (parsed.words, parsed.sentences) == (["well-known", "it", "is"], [(0, 1), (1, 3)])
 
 
@@ -43,7 +54,11 @@ def test_mentions_are_phrases_pronouns_and_coordinations(parse):
 
 @pytest.mark.parametrize(
     ("text", "targets"),
-    [("She runs IT for us.", ["She"]), ("We won. IT WAS OVER.", ["IT"]), ("He cut himself.", ["He"])],
+    [
+        ("She runs IT for us.", ["She"]),
+        ("We won. IT WAS OVER.", ["IT"]),
+        ("He cut himself.", ["He"]),
+    ],
 )
 def test_target_pronouns(parse, text, targets):
     parsed = parse(text)
@@ -68,7 +83,12 @@ def test_edges(parse, text, word, edges):
 
 
 @pytest.mark.parametrize(
-    "text", ["“We are late,” Olga told Omar.", 'Olga said to Omar, "We are late."', "'We are late,' Olga told Omar."]
+    "text",
+    [
+        "“We are late,” Olga told Omar.",
+        'Olga said to Omar, "We are late."',
+        "'We are late,' Olga told Omar.",
+    ],
 )
 def test_a_quotation_has_a_speaker_and_an_addressee(parse, text):
     parsed = parse(text)

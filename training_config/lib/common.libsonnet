@@ -2,6 +2,8 @@
 {
   encoder: 'sentence-transformers/all-MiniLM-L6-v2',
   knowledge: ['plurality', 'animacy_gender', 'preference'],
+  // At the others' rate, attention settles on the first source to learn, and starves the rest.
+  slow_attention: [['knowledge\\.weighers'], { lr: 5e-5 }],
 
   // With no cuda_device, AllenNLP uses a GPU when there is one.
   run(reader, model, words_per_batch, trainer):: {

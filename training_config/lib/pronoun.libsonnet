@@ -16,7 +16,7 @@ function(knowledge, model={}, reader={}) common.run(
     num_epochs: 6,
     validation_metric: '+all_f1',
     grad_norm: 5.0,
-    optimizer: { type: 'adam', lr: 1e-3 },
+    optimizer: { type: 'adam', lr: 1e-3, parameter_groups: [common.slow_attention] },
     learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 20 },
   },
 )
