@@ -116,17 +116,17 @@ def main() -> None:
         if arguments.peer:
             peer = in_process([arguments.peer, str(Path(__file__).with_name("fcoref.py"))], texts)
             rate, ratio = arguments.words / peer["seconds"], peer["seconds"] / times["all"]
-            print(
-                f"  F-coref's network: {rate:.0f} words a second; kcoref is {ratio:.2f} times as fast"
-            )
+            print(f"  F-coref's network: {rate:.0f} words a second; kcoref: {ratio:.2f} times that")
     if words := arguments.book:
         tenth, whole = (
             in_process([*ours, "book"], cut(arguments.novel, n, n)) for n in (words // 10, words)
         )
         print(
             f"{words} words as one document: {whole['seconds']:.0f} s, "
-            f"{whole['seconds'] / tenth['seconds']:.1f} times a tenth of it; {whole['megabytes']:.0f} MB; "
-            f"the widest chain spans {whole['widest']:.1%}; the last pronoun is at {whole['last']:.2%}"
+            f"{whole['seconds'] / tenth['seconds']:.1f} times a tenth of it; "
+            f"{whole['megabytes']:.0f} MB; "
+            f"the widest chain spans {whole['widest']:.1%}; "
+            f"the last pronoun is at {whole['last']:.2%}"
         )
 
 

@@ -29,7 +29,9 @@ def export(
         Precision,
         typer.Option(help="auto: int8 if it costs under 0.5 F1 on the archive's validation data."),
     ] = Precision.AUTO,
-    copy_tables: Annotated[bool, typer.Option(hidden=True)] = True,
+    copy_tables: Annotated[
+        bool, typer.Option(help="If not, the bundle uses the installed package's tables.")
+    ] = True,
 ) -> None:
     """Turn a trained archive into a bundle, which runs without torch."""
     from kcoref.apps.scoring import training_stack

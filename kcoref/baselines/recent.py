@@ -9,7 +9,7 @@ from kcoref.syntax.mentions import Mention
 
 
 def nearest_earlier(mentions: Sequence[Mention], candidates: Candidates) -> np.ndarray:
-    """(pronouns, candidates): the candidate that ends last before each pronoun; of two, the longer."""
+    """(pronouns, candidates): the one that ends last before each pronoun; of two, the longer."""
     chosen = np.zeros_like(candidates.mask)
     for row, pronoun in enumerate(candidates.anaphors):
         earlier = [

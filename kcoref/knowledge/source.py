@@ -18,7 +18,7 @@ class KnowledgeSource:
 
     name: ClassVar[str]
     values: Sequence[str]
-    # The constructor's arguments that are files, with their defaults. Archives and bundles hold them.
+    # The options that are files, with their defaults. Archives and bundles hold them.
     files: ClassVar[Mapping[str, Path | None]] = {}
 
     def value(self, parse: Parse, pronoun: Mention, candidate: Mention) -> str:

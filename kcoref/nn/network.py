@@ -71,7 +71,7 @@ class TorchNetwork(nn.Module):
 
 
 def option_scores(scores: Scores, *, knowledge: bool) -> Tensor:
-    """(anaphors, 1 + candidates): 0 for no antecedent, then F_c or F_c + F_k; -inf for no option."""
+    """(anaphors, 1 + candidates): 0 for no antecedent, then F_c or F_c + F_k; -inf pads."""
     context = torch.as_tensor(scores.context)
 
     def place(values: Tensor, mask: np.ndarray, *, others: float) -> Tensor:

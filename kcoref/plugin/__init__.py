@@ -1,16 +1,16 @@
 """AllenNLP's view of kcoref. Importing this package registers every component.
 
-Configs name the reader as `kcoref.plugin.CorpusReader`, which makes an archive load from any folder.
+Configs name the reader as `kcoref.plugin.CorpusReader`, so that an archive loads from any folder.
 """
 
-from kcoref.plugin import (
+from kcoref.plugin import (  # noqa: F401
     compatibility,
     predictor,
     pronoun_model,
     ranker_model,
     resolver_model,
     sampler,
-)  # noqa: F401
+)
 from kcoref.plugin.reader import CorpusReader
 
 __all__ = ["CorpusReader"]

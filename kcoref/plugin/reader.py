@@ -49,7 +49,7 @@ class CorpusReader(DatasetReader):
     """Reads a path, or a list of paths, in any format of `kcoref.corpora`.
 
     `mentions` is "detected" or "gold"; documents without labels always get detected ones.
-    `raw_text` drops a corpus's own tokens and sentences. `entities` runs spaCy's name recogniser.
+    `raw_text` drops a corpus file's tokens and sentences. `entities` runs spaCy's name recogniser.
     `coverage` says, by path, how much a corpus labels, where its files do not show it.
     `token_indexers` are needed only by word vectors of type "text_field".
     """
@@ -82,7 +82,7 @@ class CorpusReader(DatasetReader):
             yield from self._instances(batch, cached_parses(self.parser, self._to_parse(batch)))
 
     def text_to_instance(self, document: Document) -> Instance:
-        return next(self._instances([document], self.parser.parse_all(self._to_parse([document]))))
+        return next(self._instances([document], [self.parser.parse(document)]))
 
     def apply_token_indexers(self, instance: Instance) -> None:
         if self._token_indexers:

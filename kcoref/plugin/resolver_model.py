@@ -168,7 +168,7 @@ class ResolverModel(CorefModel):
             labels = replace(labels, right=labels.right & pronouns, wrong=labels.wrong & pronouns)
             weight = 4.0 if alignment.coverage is Coverage.CHOICES else 1.0  # one label a passage
             losses.append(weight * likelihood_loss(option_scores(scores, knowledge=True), labels))
-            # An earlier pronoun is the easy answer, which would leave the scores of nouns untrained.
+            # An earlier pronoun is the easy answer, which would leave nouns' scores untrained.
             losses.append(weight / 2 * likelihood_loss(context, _among_nouns(labels, scores)))
         if scores.edges and alignment.coverage in _FULL_SPANS:
             heads = np.array([mention.head for mention in scores.mentions])

@@ -1,6 +1,6 @@
 """Lemmas and coarse parts of speech, remembered by word, tag and dependency.
 
-spaCy's rules for them take a third of its time, and give the same answer whenever those three agree.
+spaCy's rules for them take a third of its time, and depend on those three alone.
 """
 
 import sys

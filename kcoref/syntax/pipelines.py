@@ -42,8 +42,10 @@ def _fetch(name: str, package: Path) -> None:
         ]  # fmt: skip
         for command in filter(lambda route: shutil.which(route[0]), routes):
             if subprocess.run(command, capture_output=True, check=False).returncode == 0:
-                if not package.exists():  # another process may have been quicker
-                    next(Path(target).rglob(name)).rename(package)
+                folder = next(Path(target).rglob(name)).parent
+                for part in [*folder.glob(f"{name}-*.dist-info"), folder / name]:
+                    if not (package.parent / part.name).exists():  # another process was quicker
+                        part.rename(package.parent / part.name)
                 return
     raise ModelError(f"could not fetch spaCy's {name} from GitHub or conda-forge; {advice}")
 
