@@ -1,6 +1,7 @@
 // The bundled resolver, trained further. Point the two data paths at your own labelled files.
 (import 'resolver.jsonnet') + {
   model+: { bundle: 'default' },
+  data_loader+: { batch_sampler+: { words: 100 } },
   trainer+: {
     num_epochs: 3,
     optimizer+: { lr: 2e-4, parameter_groups: [[['encoder|weighers'], { lr: 5e-5 }]] },

@@ -39,9 +39,11 @@ class Component:
 
     @cached_property
     def _resolver(self) -> "Resolver":
-        import kcoref
+        from kcoref.runtime.resolver import Resolver
 
-        return kcoref.load(self._bundle, threshold=self._threshold)
+        return Resolver(
+            self._bundle, threshold=self._threshold, preference_table=None, threads=1, parses=False
+        )
 
     def __getstate__(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if key != "_resolver"}
@@ -57,7 +59,10 @@ class Component:
                 doc.has_annotation("DEP") and doc.has_annotation("POS") for doc in batch if doc
             ):
                 raise InputError("kcoref needs tags and a parse: add it after those components")
-            results = self._resolver._resolve_parsed([("", parse_of(doc)) for doc in batch])
+            entities = self._resolver._manifest.entities
+            results = self._resolver._resolve_parsed(
+                [("", parse_of(doc, entities=entities)) for doc in batch]
+            )
             for doc, result in zip(batch, results, strict=True):
                 line = result.to_dict()
                 del line["id"]
@@ -69,4 +74,6 @@ class Component:
 def make_component(
     nlp: Language, name: str, bundle: str | None, threshold: float | None
 ) -> Component:
+    if nlp.lang != "en":
+        raise InputError(f"kcoref resolves English, and this pipeline's language is {nlp.lang!r}")
     return Component(bundle, threshold)

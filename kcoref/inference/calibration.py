@@ -20,9 +20,11 @@ def probabilities(signals: np.ndarray, weights: Sequence[float] | np.ndarray) ->
     return 1 / (1 + np.exp(-signals @ np.asarray(weights)))
 
 
-def fit(signals: np.ndarray, right: np.ndarray) -> np.ndarray:
-    """Logistic regression by Newton's method, drawn towards `UNCALIBRATED` when data is scarce."""
-    prior = np.array(UNCALIBRATED)
+def fit(
+    signals: np.ndarray, right: np.ndarray, start: Sequence[float] = UNCALIBRATED
+) -> np.ndarray:
+    """Logistic regression by Newton's method, drawn towards `start` when data is scarce."""
+    prior = np.array(start)
     weights = np.zeros_like(prior)
     for _ in range(25):
         guessed = probabilities(signals, weights)

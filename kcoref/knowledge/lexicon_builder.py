@@ -22,6 +22,7 @@ _KINDS = {"person": "person", "animal": "animal", "group": "group"}
 _GENDERS = {"m": "masculine", "f": "feminine"}
 _TITLES = {"mr": "mrs", "sir": "madam", "lord": "lady", "monsieur": "madame"}
 _PEOPLE = ("person", "someone", "somebody", "anyone", "anybody", "everyone", "everybody", "nobody")
+_SOCIAL = ("social_group", "people")
 COMMON_NAMES = 1500  # of each gender
 
 Counts = dict[str, np.ndarray]  # masculine, feminine, neuter, plural
@@ -74,11 +75,18 @@ def _gendered_nouns(path: Path) -> Iterator[tuple[str, str, str]]:
 
 def _noun_senses(wordnet: Path) -> dict[str, list[str]]:
     """Each common noun's classes, the most frequent sense first."""
-    synsets = {}
+    synsets, parents = {}, {}
     for _, line in numbered_lines(wordnet / "data.noun"):
         if not line.startswith(" "):
             offset, file, _, size, *rest = line.split()
             synsets[offset] = _CLASSES[int(file) - 3], rest[: 2 * int(size, 16) : 2]
+            parents[offset] = rest[rest.index("@") + 1] if "@" in rest else None
+    for offset, (name, spellings) in synsets.items():
+        ancestor = offset
+        while name == "group" and ancestor and synsets[ancestor][1][0] not in _SOCIAL:
+            ancestor = parents[ancestor]
+        if not ancestor:  # a table or a series is no "they"
+            synsets[offset] = "collection", spellings
     senses = {}
     for _, line in numbered_lines(wordnet / "index.noun"):
         if not line.startswith(" "):
@@ -95,7 +103,8 @@ def _usual_class(senses: list[str], counts: np.ndarray | None) -> str:
     """The first sense's, unless the pronouns that follow the word say otherwise."""
     if counts is not None and counts[:3].sum() >= 20:
         human = counts[:2].sum() / counts[:3].sum()
-        if "person" in senses and human > (0.8 if senses[0] == "animal" else 0.7):
+        # Names such as Lamb sway the counts, so an animal needs several senses as a person: queen.
+        if human > 0.7 and senses.count("person") >= (3 if senses[0] == "animal" else 1):
             return "person"
         if human < 0.35 and senses[0] == "person":
             return next((sense for sense in senses if sense != "person"), "person")

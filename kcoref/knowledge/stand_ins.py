@@ -92,5 +92,8 @@ def _disguised(
             if not pronoun_form(parse, token):
                 words[token] = _FILLERS[pronoun]
         words[found.head] = free[numbers[found.person] % len(free)]
+        for token in range(found.start, found.end):
+            if parse.words[token].isupper():  # or an "IT" beside it would turn into an acronym
+                words[token] = words[token].upper()
         tags[found.head] = "NNPS" if pronoun == "they" else "NNP"
     return replace(parse, words=words, tags=tags)

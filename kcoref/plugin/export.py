@@ -29,6 +29,8 @@ def write_bundle(
 ) -> None:
     """Without `copy_tables`, tables that equal the package's own are left out."""
     model = archive.model
+    if archive.reader.parser.language.code != "en":
+        raise ModelError("only English models can be exported; run others with `allennlp predict`")
     if isinstance(model, ResolverModel):
         stages, window = dict(model.network.stages), model.scorer.window_size
         particular: dict[str, Any] = {"model": "resolver", "lexicon": SHIPPED_LEXICON.name}

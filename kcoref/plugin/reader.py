@@ -40,7 +40,8 @@ class Example:
         gold = self.document.gold
         return align(self.parse, self.mentions, gold) if gold else None
 
-    def human_readable_repr(self) -> str:
+    def to_json(self) -> str:
+        """What `allennlp evaluate` writes beside a prediction."""
         return self.document.id
 
 

@@ -14,7 +14,7 @@ from allennlp.nn import InitializerApplicator
 from torch import Tensor
 
 from kcoref.document import Coverage, Parse
-from kcoref.errors import ModelError
+from kcoref.errors import InputError, ModelError
 from kcoref.features.labels import Alignment, Labels, align, label
 from kcoref.features.swapping import GenderSwapper
 from kcoref.features.windows import Windower
@@ -135,6 +135,8 @@ class ResolverModel(CorefModel):
 
     def forward(self, examples: Sequence[Example]) -> dict[str, Any]:
         scorer, parses = self.scorer, [example.parse for example in examples]
+        if not all(example.detected for example in examples):
+            raise InputError("the resolver detects its own mentions, and cannot take gold ones")
         if self.training:
             self._has_learned = True
             # Windows cut at other places in each epoch, and the shorter ones train faster.
@@ -188,7 +190,8 @@ class ResolverModel(CorefModel):
         if not reset or self.training:
             return {}
         if self._has_learned:
-            self.calibration.copy_(torch.as_tensor(self._validation.calibration()))
+            fitted = self._validation.calibration(self.calibration.tolist())
+            self.calibration.copy_(torch.as_tensor(fitted))
         metrics = self._validation.metrics(self.decoder)
         self._validation = Validation()
         return metrics

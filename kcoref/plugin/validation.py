@@ -1,5 +1,7 @@
 """The resolver's answers on dev: they calibrate its probabilities and give its metrics."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from kcoref.document import Document
@@ -20,7 +22,7 @@ class Validation:
         scores = with_learned_boundaries(scores)
         self._documents.append((document, scores, *decoder.answer(scores)))
 
-    def calibration(self) -> np.ndarray:
+    def calibration(self, start: Sequence[float]) -> np.ndarray:
         signals, right = [], []
         for document, scores, _, answers in self._documents:
             gold, parse, mentions = document.gold, scores.parse, scores.mentions
@@ -34,7 +36,7 @@ class Validation:
                     signals.append(answer.signals)
                     right.append(key in antecedents.get(token, ()))
         table = np.array(signals).reshape(len(right), len(calibration.UNCALIBRATED))
-        return calibration.fit(table, np.array(right))
+        return calibration.fit(table, np.array(right), start)
 
     def metrics(self, decoder: Decoder) -> dict[str, float]:
         evaluation = Evaluation()

@@ -48,6 +48,7 @@ class Resolver:
         preference_table: str | PathLike[str] | None,
         threads: int | None,
         names: Names | None = None,
+        parses: bool = True,  # not so in a spaCy pipeline, which has its own parser
     ) -> None:
         if threshold is not None and not 0 <= threshold <= 1:
             raise InputError(f"the threshold is a probability, from 0 to 1, not {threshold}")
@@ -59,7 +60,7 @@ class Resolver:
         self._threads = threads or usable_cores()
         self._parser = Parser(manifest.language, entities=manifest.entities)
         with ThreadPoolExecutor(1) as pool:  # spaCy is the slowest part to load
-            pipeline = pool.submit(lambda: self._parser.pipeline)
+            pipeline = pool.submit(lambda: parses and self._parser.pipeline)
             self._network = OnnxNetwork({n: Stage(folder / f"{n}.onnx") for n in manifest.stages})
             self._windower = Windower(Tokenizer.from_file(str(folder / "tokenizer.json")))
             sources = [build_source(spec, folder) for spec in _specs(manifest, preference_table)]
@@ -98,7 +99,7 @@ class Resolver:
         self, texts: Iterable[Text], *, explain: bool = False, names: Names | None = None
     ) -> list[Result]:
         """The same results as one by one, faster. A text without an id gets its place, from 1."""
-        if isinstance(texts, str):
+        if isinstance(texts, str | Mapping):
             raise InputError("resolve_many takes a list of texts; for one text, call resolve")
         records = (text if isinstance(text, Mapping) else {"text": text} for text in texts)
         documents = [document_from_record(record, str(n)) for n, record in enumerate(records, 1)]

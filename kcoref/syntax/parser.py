@@ -5,7 +5,9 @@ import json
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache, partial
+from itertools import chain, islice
 from threading import Lock
 from typing import TYPE_CHECKING
 
@@ -38,7 +40,7 @@ _LEVELLED = {
     **dict.fromkeys(range(0xD800, 0xE000), "\ufffd"),
 }
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")  # in text copied from a terminal
-_PARAGRAPH_BREAK = re.compile(r"(?:\r\n|\n|\r(?!\n))[^\S\r\n]*[\r\n]\s*|\u2029")
+PARAGRAPH_BREAK = re.compile(r"(?:\r\n|\n|\r(?!\n))[^\S\r\n]*[\r\n]\s*|\u2029")
 _CUTS = (re.compile(r"(?s:.*)(?:[a-z][.!?][\"')]* |[。！？])"), re.compile(r"(?s:.*) "))
 _LOADED: dict[tuple[str, bool], tuple["Pipeline", WordForms]] = {}
 _LOADING = Lock()
@@ -99,8 +101,11 @@ class Parser:
             raise InputError(TOO_LONG)
         pipeline, forms = _load(self.language.pipeline, self.entities)
         builders = [ParseBuilder(document, self.language.code) for document in documents]
-        for batch in mapper(partial(self._annotated, pipeline), self._batches(pipeline, builders)):
-            for builder, passage in batch:
+        batches = self._batches(pipeline, builders)
+        while some := list(islice(batches, 32)):  # a pool's map would take them all at once
+            for builder, passage in chain.from_iterable(
+                mapper(partial(self._annotated, pipeline), some)
+            ):
                 builder.add(passage)
         return [builder.finish(forms.lemmas_and_pos(builder.forms())) for builder in builders]
 
@@ -140,7 +145,7 @@ class Parser:
 
     def _cut(self, text: str, document: Document) -> Iterator[str]:
         """Paragraphs with single spaces; long ones are cut after a sentence, else a word."""
-        breaks = {match.end() for match in _PARAGRAPH_BREAK.finditer(text)}
+        breaks = {match.end() for match in PARAGRAPH_BREAK.finditer(text)}
         edges = sorted({0, len(text), *breaks, *(turn.span[0] for turn in document.turns)})
         for first, last in zip(edges, edges[1:], strict=False):
             paragraph, start = " ".join(self._runs.findall(text, first, last)), 0
@@ -230,11 +235,12 @@ def _locate(words: Iterable[str], text: str) -> Iterator[Span]:
         yield start, end
 
 
-def parse_of(doc: "Doc") -> Parse:
+def parse_of(doc: "Doc", *, entities: bool) -> Parse:
     """The parse that a spaCy pipeline has already made."""
     words = [token for token in doc if not token.is_space]
     tokens = tuple((token.idx, token.idx + len(token)) for token in words)
     builder = ParseBuilder(Document("", doc.text, tokens), doc.lang_)
     if words:
         builder.add(doc)
-    return builder.finish([((token.lemma_ or token.text).lower(), token.pos_) for token in words])
+    parse = builder.finish([((token.lemma_ or token.text).lower(), token.pos_) for token in words])
+    return parse if entities else replace(parse, entities=())

@@ -21,7 +21,8 @@ def pronoun_form(parse: Parse, token: int) -> PronounForm | None:
 def _is_shouted(parse: Parse, token: int) -> bool:
     start, end = parse.sentences[parse.sentence_of[token]]
     neighbours = parse.words[max(start, token - 2) : min(end, token + 3)]
-    return not any(word != word.upper() for word in neighbours)
+    beside = parse.words[max(start, token - 1) : min(end, token + 2)]  # not so in "HR, IT, PR"
+    return sum(map(str.isalpha, beside)) > 1 and all(word == word.upper() for word in neighbours)
 
 
 def is_target(parse: Parse, token: int) -> bool:

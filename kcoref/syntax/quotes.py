@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from kcoref.document import Parse, Span
+from kcoref.syntax.parser import PARAGRAPH_BREAK
 
 _SPEECH_VERBS = frozenset(
     "say tell ask reply answer cry shout whisper exclaim add continue remark observe explain "  # noqa: SIM905
@@ -24,7 +25,7 @@ def paragraph_starts(parse: Parse) -> list[int]:
     return [
         start
         for start, _ in parse.sentences[1:]
-        if parse.text.count("\n", parse.offsets[start - 1][1], parse.offsets[start][0]) > 1
+        if PARAGRAPH_BREAK.search(parse.text, parse.offsets[start - 1][1], parse.offsets[start][0])
     ]
 
 
@@ -45,9 +46,13 @@ def _quoted_spans(parse: Parse) -> list[Span]:
         if word not in ('"', "'", "``", "''"):
             continue
         start, end = parse.offsets[token]
-        before, after = parse.text[max(0, start - 1) : start], parse.text[end : end + 1]
+        before = (
+            parse.words[token - 1][-1] if token and parse.offsets[token - 1][1] == start else ""
+        )
+        touches_next = token + 1 < len(parse) and parse.offsets[token + 1][0] == end
+        after = parse.words[token + 1][0] if touches_next else ""
         kind = "'" if word == "'" else '"'
-        opens = not before.strip(" \t\r\n\xa0([-—") and (bool(after.strip()) or kind == '"')
+        opens = not before.strip("([-—") and (touches_next or kind == '"')
         if not mark and opens:
             mark, opened = kind, token
         elif mark == kind and parse.tags[token] != "POS" and not after.isalpha():

@@ -39,10 +39,10 @@ def test_silence_is_not_a_label(parse, coverage, she, it):
 
 
 def test_the_window_is_three_sentences_of_nouns(parse):
-    parsed = parse("Bees hum. Cats purr. Dogs bark at us. They wake the baby. Owls hoot.")
+    parsed = parse("Bees hum. Cats purr. The dogs growled at us. They wake the baby. Owls hoot.")
     mentions = detect_mentions(parsed)
     (row,) = window_candidates(parsed, mentions).table
-    assert [parsed.words[mentions[index].head] for index in row] == ["Cats", "Dogs", "baby"]
+    assert [parsed.words[mentions[index].head] for index in row] == ["Cats", "dogs", "baby"]
 
 
 def test_a_repeated_name_is_a_candidate_however_far_back(parse):

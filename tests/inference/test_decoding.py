@@ -87,6 +87,11 @@ def test_calibration_mends_overconfidence():
     assert after < 0.03 < 0.1 < before
 
 
+def test_with_nothing_to_fit_the_calibration_stays():
+    start = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6]
+    assert calibration.fit(np.zeros((0, 6)), np.zeros(0), start) == pytest.approx(start)
+
+
 def test_calibration_error_worked_by_hand():
     judged = [(0.95, True), (0.95, False), (0.25, False), (1.0, True)]
     assert calibration_error(judged) == pytest.approx((0.9 + 0.25) / 4)

@@ -47,7 +47,7 @@ def test_plurality(ask, text, value):
         ("Mrs. Okafor came, and she sat down.", "match"),
         ("Fatima came, and she sat down.", "match"),
         ("Kwame Mensah came, and she sat down.", "mismatch"),
-        ("Novak won. Critics praise Helena Novak, and he agrees.", "mismatch"),
+        ("Novak won the prize. The critics praised Susan Novak, and he agrees.", "mismatch"),
         ("Fatima came, and they sat down.", "possible"),
     ],
 )
@@ -97,11 +97,11 @@ def test_preference_backs_off_to_the_class_and_says_so(ask, table):
     spec = {"type": "preference", "table": table}
     value, fact = ask(spec, "The goat came, and then it bleated.")
     assert (value, fact) == ("5-7", "“goat” was seen 6 times as the subject of “bleat”")
-    value, fact = ask(spec, "The donkey came, and then it bleated.")
+    value, fact = ask(spec, "The calf came, and then it bleated.")
     assert value == "class favoured"
     assert fact.endswith("backed off to its class, animal: 20 times, where chance gives 4.0")
     assert ask(spec, "The hammer fell, and then it bleated.")[0] == "class rare"
-    assert ask(spec | {"back_off": False}, "The donkey came, and then it bleated.")[0] == "0"
+    assert ask(spec | {"back_off": False}, "The calf came, and then it bleated.")[0] == "0"
 
 
 def test_a_damaged_or_newer_table_is_named_as_such(table):

@@ -75,6 +75,19 @@ def test_padding_and_batching_change_no_score(run, predictor, request):
         )
 
 
+def test_allennlp_evaluate_writes_metrics_and_predictions(pronoun_run, few_documents, tmp_path):
+    from allennlp.commands.evaluate import evaluate_from_archive
+
+    metrics = evaluate_from_archive(
+        str(pronoun_run / "model.tar.gz"),
+        str(few_documents["validation_data_path"]),
+        predictions_output_file=str(tmp_path / "out"),
+    )
+    best = json.loads((pronoun_run / "metrics.json").read_text())["best_validation_all_f1"]
+    assert metrics["all_f1"] == pytest.approx(best)
+    assert '"pronouns"' in (tmp_path / "out").read_text()
+
+
 def test_an_interrupted_run_recovers(train, tiny_pronoun, tmp_path, monkeypatch):
     from allennlp.training import GradientDescentTrainer
 

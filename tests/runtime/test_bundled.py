@@ -74,6 +74,17 @@ def test_the_spacy_component_asks_for_a_parse():
         nlp(TEXT)
 
 
+def test_the_spacy_component_refuses_another_language():
+    with pytest.raises(kcoref.InputError, match="resolves English"):
+        spacy.blank("de").add_pipe("kcoref")
+
+
+@pytest.mark.parametrize("one", [TEXT, {"text": TEXT}])
+def test_one_text_is_not_taken_for_many(bundled, one):
+    with pytest.raises(kcoref.InputError, match="takes a list"):
+        bundled.resolve_many(one)
+
+
 def test_the_wheel_resolves_silently_without_torch(tmp_path):
     source = tmp_path / "source"
     junk = shutil.ignore_patterns(".*", "build", "data", "runs", "*.egg-info", "__pycache__")

@@ -58,6 +58,7 @@ def test_mentions_are_phrases_pronouns_and_coordinations(parse):
         ("She runs IT for us.", ["She"]),
         ("We won. IT WAS OVER.", ["IT"]),
         ("He cut himself.", ["He"]),
+        ("Ask HR, IT, PR and legal.", []),
     ],
 )
 def test_target_pronouns(parse, text, targets):
@@ -88,6 +89,7 @@ def test_edges(parse, text, word, edges):
         "“We are late,” Olga told Omar.",
         'Olga said to Omar, "We are late."',
         "'We are late,' Olga told Omar.",
+        'Olga said to Omar,\u202f"We are late."',
     ],
 )
 def test_a_quotation_has_a_speaker_and_an_addressee(parse, text):
