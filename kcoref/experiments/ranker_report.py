@@ -11,7 +11,6 @@ from kcoref.metrics.bootstrap import bootstrap_interval, paired_interval
 from kcoref.metrics.coreference import CorefCounts
 
 NAMES = {
-    "top_pairs": "Top pairs (the start)",
     "heuristic": "Heuristic",
     "reinforce": "REINFORCE",
     "reward_rescaling": "Reward rescaling",
@@ -35,7 +34,7 @@ def tables(analyses: Mapping[str, Analysis]) -> str:
         + ["CoNLL F1 (95%)", "Over heuristic (95%)"],
         ([NAMES[name], *_scores(analyses[name], analyses["heuristic"])] for name in NAMES),
     )
-    finals = {NAMES[name]: analyses[name].errors for name in NAMES if name != "top_pairs"}
+    finals = {NAMES[name]: analyses[name].errors for name in NAMES}
     by_type = _markdown(
         ["Objective", f"Errors {types}", f"Mean cost {types}"],
         ([name, _counts(errors), _mean_costs(errors, unit)] for name, errors in finals.items()),
