@@ -62,7 +62,7 @@ class ResolverModel(CorefModel):
         hidden: list[int] = [160, 64],  # noqa: B006
         pruning_threshold: float = 1e-4,
         most_survivors: int = 6,
-        threshold: float = 0.35,
+        threshold: float = 0.3,
         dropout: float = 0.1,
         swap_gender: float = 0.3,
         initializer: InitializerApplicator = InitializerApplicator(),  # noqa: B008
