@@ -30,6 +30,7 @@ class Language:
     pointers: frozenset[str]  # demonstratives and relatives, which name nothing either
     name_parts: frozenset[str]  # dependencies that join the words of one name or compound
     head_is_last: bool  # else a span's head is its highest word in the parse
+    straight_quotes: bool  # what its pipeline was trained on
     longest_word: int  # a longer run of characters is cut before the tokeniser sees it
 
 
@@ -71,6 +72,7 @@ ENGLISH = Language(
     pointers=frozenset({"this", "that", "these", "those", "who", "whom", "whose", "which"}),
     name_parts=frozenset({"compound"}),
     head_is_last=False,
+    straight_quotes=True,
     longest_word=100,
 )
 
@@ -92,6 +94,7 @@ CHINESE = Language(
     pointers=frozenset({"这", "那", "这些", "那些", "這", "這些"}),
     name_parts=frozenset({"compound:nn", "name"}),
     head_is_last=True,
+    straight_quotes=False,
     longest_word=4000,
 )
 

@@ -33,12 +33,12 @@ MOST_WORDS = 30_000  # distinct ones in a pipeline's vocabulary
 Batch = list[tuple["ParseBuilder", "Doc"]]
 
 # One character for one, so that offsets hold.
-_LEVELLED = {
-    **dict.fromkeys(map(ord, "‘’‚‛ʼ"), "'"),
-    **dict.fromkeys(map(ord, "“”„‟"), '"'),
+_QUOTES = dict.fromkeys(map(ord, "‘’‚‛ʼ"), "'") | dict.fromkeys(map(ord, "“”„‟"), '"')
+_UNREADABLE = {
     **dict.fromkeys([0, 0x200B, 0x2060, 0xFEFF], " "),
     **dict.fromkeys(range(0xD800, 0xE000), "\ufffd"),
 }
+_LEVELLED = _QUOTES | _UNREADABLE
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")  # in text copied from a terminal
 PARAGRAPH_BREAK = re.compile(r"(?:\r\n|\n|\r(?!\n))[^\S\r\n]*[\r\n]\s*|\u2029")
 _CUTS = (re.compile(r"(?s:.*)(?:[a-z][.!?][\"')]* |[。！？])"), re.compile(r"(?s:.*) "))
@@ -46,10 +46,10 @@ _LOADED: dict[tuple[str, bool], tuple["Pipeline", WordForms]] = {}
 _LOADING = Lock()
 
 
-def levelled(text: str) -> str:
+def levelled(text: str, *, quotes: bool = True) -> str:
     if "\x1b" in text:
         text = _COLOUR_CODE.sub(lambda code: " " * len(code[0]), text)
-    return text.translate(_LEVELLED)
+    return text.translate(_LEVELLED if quotes else _UNREADABLE)
 
 
 def _load(name: str, entities: bool) -> tuple["Pipeline", WordForms]:
@@ -129,7 +129,8 @@ class Parser:
     def _passages(self, pipeline: "Pipeline", document: Document) -> Iterator["Doc"]:
         from spacy.tokens import Doc
 
-        text, tokens = levelled(document.text), document.tokens
+        text = levelled(document.text, quotes=self.language.straight_quotes)
+        tokens = document.tokens
         if not tokens:
             yield from map(pipeline.make_doc, self._cut(text, document))
             return

@@ -71,7 +71,7 @@ def table(tmp_path):
     counts = {
         ("bleat", "goat"): 6,
         ("bleat", "lamb"): 14,
-        ("rust", "nail"): 30,
+        ("rust", "bucket"): 30,
         ("sing", "olga"): 50,
     }
     rows = sorted((("subject", p, a, a == "olga"), count) for (p, a), count in counts.items())
@@ -84,7 +84,7 @@ def test_a_table_gives_back_its_counts(table):
     assert found.provenance == {"parser": "none"}
     asked = [
         ("bleat", "lamb"),
-        ("bleat", "nail"),
+        ("bleat", "bucket"),
         ("bleat", "<animal>"),
         ("sing", "<person>"),
         ("x", "y"),
@@ -100,7 +100,7 @@ def test_preference_backs_off_to_the_class_and_says_so(ask, table):
     value, fact = ask(spec, "The calf came, and then it bleated.")
     assert value == "class favoured"
     assert fact.endswith("backed off to its class, animal: 20 times, where chance gives 4.0")
-    assert ask(spec, "The hammer fell, and then it bleated.")[0] == "class rare"
+    assert ask(spec, "The kettle fell, and then it bleated.")[0] == "class rare"
     assert ask(spec | {"back_off": False}, "The calf came, and then it bleated.")[0] == "0"
 
 

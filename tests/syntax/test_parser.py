@@ -97,3 +97,9 @@ def test_a_quotation_has_a_speaker_and_an_addressee(parse, text):
     (quote,) = find_quotes(parsed)
     assert parsed.words[quote.tokens[0] + 1 : quote.tokens[1] - 2] == ["We", "are", "late"]
     assert (parsed.words[quote.speaker], parsed.words[quote.addressee]) == ("Olga", "Omar")
+
+
+def test_chinese_quotation_marks_do_not_stick_to_words():
+    pytest.importorskip("spacy_pkuseg")
+    words = Parser("zh").parse(Document("", "“小明来了。”王芳说。")).words
+    assert [word for word in words if '"' in word] == ['"', '"']
