@@ -42,7 +42,8 @@ def analyse(archive_path: Path, corpus: str) -> Analysis:
     archive = load_archive(archive_path)
     model, instances = archive.model.eval(), list(archive.validation_dataset_reader.read(corpus))
     golds = [_whole_entities(i["examples"].metadata.document, corpus) for i in instances]
-    counts, errors = [], []
+    counts = []
+    errors: list[Error] = []
     for batch, gold in zip(SimpleDataLoader(instances, 1, vocab=model.vocab), golds, strict=True):
         with torch.no_grad():
             scores = model(**batch)["scores"][0]

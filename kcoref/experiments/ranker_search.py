@@ -7,7 +7,7 @@ from kcoref.experiments.ranker_schedule import Schedule
 
 Costs = tuple[float, float]  # false new, false anaphor
 
-GRID = tuple(product([tenths / 10 for tenths in range(1, 16)], repeat=2))
+GRID = tuple((new / 10, anaphor / 10) for new, anaphor in product(range(1, 16), repeat=2))
 
 
 def neighbour_search(trial: Callable[[Costs], float], start: Costs) -> dict[Costs, float]:

@@ -35,7 +35,7 @@ class Labels:
     @property
     def teaching(self) -> np.ndarray:
         """The anaphors that have both a right option and a wrong one."""
-        return self.right.any(1) & self.wrong.any(1)
+        return np.asarray(self.right.any(1) & self.wrong.any(1))
 
 
 def gold_mention(parse: Parse, characters: Span) -> Mention | None:
@@ -117,7 +117,9 @@ def _choices(
         if mentions[anaphor].kind != "pronoun" or entities[anaphor] == UNLABELLED:
             continue
         true = [
-            index for index in np.flatnonzero(entities == entities[anaphor]) if index != anaphor
+            index
+            for index in np.flatnonzero(entities == entities[anaphor]).tolist()
+            if index != anaphor
         ]
         false = [other for pronoun, other in alignment.non_links if pronoun == anaphor]
         true_names, false_names = list(map(name, true)), list(map(name, false))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from kcoref.document import Parse
 from kcoref.features.buckets import BUCKET_COUNT, bucket, identities, same_if_known, signed_bucket
@@ -28,14 +29,14 @@ class MentionTable:
     """One row a mention, from which any pair's features come by indexing."""
 
     def __init__(self, parse: Parse, mentions: Sequence[Mention], quotes: Sequence[Quote]) -> None:
-        def column(values: Sequence[int] | np.ndarray) -> np.ndarray:
+        def column(values: ArrayLike) -> np.ndarray:
             return np.array(values, dtype=np.int64)
 
         self.starts, self.ends, self.heads = column([m[:3] for m in mentions]).reshape(-1, 3).T
         heads = self.heads.tolist()
         self.kinds = column([KINDS.index(mention.kind) for mention in mentions])
         self._sentences = column([parse.sentence_of[head] for head in heads])
-        self._paragraphs = column(paragraph_starts(parse)).searchsorted(self.heads, side="right")
+        self._paragraphs = column(np.searchsorted(paragraph_starts(parse), heads, side="right"))
         self._lemmas = identities([_head_word(parse, head) for head in heads])
         self._texts = identities([" ".join(parse.lowered[m.start : m.end]) for m in mentions])
         self._repeats = _earlier_repeats(self._lemmas.tolist())
@@ -170,7 +171,7 @@ def _bits(words: str) -> int:
 
 
 def _verbs_above(parse: Parse, token: int) -> list[int]:
-    verbs = []
+    verbs: list[int] = []
     while parse.heads[token] != token and len(verbs) < 3:
         token = parse.heads[token]
         if parse.pos[token] in ("VERB", "AUX"):

@@ -35,7 +35,7 @@ def build_lexicon(wordnet: Path, bergsma_lin: Path, gendered_words: Path) -> Lex
     classes |= dict.fromkeys(_PEOPLE, "person") | {"animal": "animal", "people": "person"}
     # Gender comes from a word's meaning alone. The counts would make a nurse feminine.
     nouns = {word: _KINDS.get(name, "thing") for word, name in classes.items()}
-    counterparts = {}
+    counterparts: dict[str, str] = {}
     for word, gender, counterpart in _gendered_nouns(gendered_words):
         if nouns.get(word) == "person":
             nouns[word] = gender
@@ -47,7 +47,7 @@ def build_lexicon(wordnet: Path, bergsma_lin: Path, gendered_words: Path) -> Lex
     counterparts |= {"ms": "mr", "miss": "mr"}
 
     first_names = _first_names(whole, first, last)
-    common = {}
+    common: dict[str, str] = {}
     for gender in _GENDERS.values():
         found = [n for n, kind in first_names.items() if kind == gender and n not in nouns]
         found.sort(key=lambda name: (-first[name][:2].sum(), name))
@@ -80,7 +80,7 @@ def _noun_senses(wordnet: Path) -> dict[str, list[str]]:
         if not line.startswith(" "):
             offset, file, _, size, *rest = line.split()
             synsets[offset] = _CLASSES[int(file) - 3], rest[: 2 * int(size, 16) : 2]
-            parents[offset] = rest[rest.index("@") + 1] if "@" in rest else None
+            parents[offset] = rest[rest.index("@") + 1] if "@" in rest else ""
     for offset, (name, spellings) in synsets.items():
         ancestor = offset
         while name == "group" and ancestor and synsets[ancestor][1][0] not in _SOCIAL:

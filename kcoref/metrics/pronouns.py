@@ -30,7 +30,7 @@ def key_of(parse: Parse, characters: Span) -> Key:
 
 def gold_antecedents(parse: Parse, gold: Gold) -> dict[int, set[Key]]:
     """For each labelled target pronoun, the mentions of its entity that are not pronouns."""
-    found = {}
+    found: dict[int, set[Key]] = {}
     for cluster in gold.clusters:
         tokens = [parse.token_span(span) for span in cluster]
         nouns = {

@@ -81,7 +81,8 @@ def write_bundle(
         most_survivors=layer.most_survivors,
         calibration=list(model.decoder.weights),
         threshold=model.decoder.threshold,
-        **particular | {"lexicon": table(particular.get("lexicon"), SHIPPED_LEXICON)},
+        lexicon=table(particular.pop("lexicon", None), SHIPPED_LEXICON),
+        **particular,
     )
     write_manifest(folder, manifest)
 
@@ -102,9 +103,9 @@ def _example_inputs(
 
     hooks = [s.register_forward_pre_hook(recorder(n), with_kwargs=True) for n, s in stages.items()]
     scorer = model.scorer  # with no pruning, so that the knowledge layer runs
-    model.scorer = replace(scorer, knowledge=replace(scorer.knowledge, threshold=0.0))  # type: ignore[assignment]
+    model.scorer = replace(scorer, knowledge=replace(scorer.knowledge, threshold=0.0))
     archive.result(archive.reader.text_to_instance(Document("", _TRACED_TEXT)))
-    model.scorer = scorer  # type: ignore[assignment]
+    model.scorer = scorer
     for hook in hooks:
         hook.remove()
     return found

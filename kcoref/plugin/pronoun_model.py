@@ -118,7 +118,7 @@ class PronounModel(CorefModel):
         candidates = window_candidates(example.parse, example.mentions)
         if self.training and example.alignment:
             labels = label(example.parse, example.mentions, candidates, example.alignment)
-            asked = labels.teaching if example.detected else labels.right[:, 1:].any(1)
+            asked = labels.teaching if example.detected else labels.right[:, 1:].max(1)
             if example.alignment.coverage is not Coverage.COMPLETE:
                 asked &= example.alignment.entities[candidates.anaphors] >= 0
             # With every mate present, one score above 0 would satisfy the loss.

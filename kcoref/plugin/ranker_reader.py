@@ -1,6 +1,6 @@
 """Long training documents in parts, as OntoNotes has them: the ranker takes one step a document."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
@@ -20,7 +20,7 @@ class PartsReader(CorpusReader):
         super().__init__(**kwargs)
         self._words = words
 
-    def _read(self, file_path: Any) -> Iterable[Instance]:
+    def _read(self, file_path: Any) -> Iterator[Instance]:
         for instance in super()._read(file_path):
             whole = instance["examples"].metadata
             documents, parses = zip(*parts(whole.document, whole.parse, self._words), strict=True)

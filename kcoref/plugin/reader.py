@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
+from os import PathLike
 from typing import Any
 
 from allennlp.common.checks import ConfigurationError
@@ -76,7 +77,7 @@ class CorpusReader(DatasetReader):
         self._token_indexers = token_indexers
 
     def _read(self, file_path: str | Sequence[str]) -> Iterator[Instance]:
-        paths = file_path if isinstance(file_path, list | tuple) else [file_path]
+        paths = [file_path] if isinstance(file_path, str | PathLike) else file_path
         read = (d for path in paths for d in read_documents(path, self._coverage.get(str(path))))
         documents = iter(self.shard_iterable(read))
         while batch := list(islice(documents, _DOCUMENTS_PARSED_TOGETHER)):
