@@ -1,6 +1,7 @@
 """F_c (Zhang et al., eq. 6)."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -37,3 +38,18 @@ class ContextScorer(nn.Module):
             + self.pair(torch.cat([product, self.features(features).flatten(1)], -1))
         )
         return self.rest(first).squeeze(-1)  # (pairs,)
+
+
+class LevelledContextScorer(ContextScorer):
+    """Outside training, scores are lowered by `level`. Equation 1 says little about where 0 lies
+    among them, yet the decision is F > 0, so the level is fitted on dev."""
+
+    level: Tensor
+
+    def __init__(self, **sizes: Any) -> None:
+        super().__init__(**sizes)
+        self.register_buffer("level", torch.zeros(()))
+
+    def forward(self, vectors: Tensor, pairs: Tensor, features: Tensor) -> Tensor:
+        scores = super().forward(vectors, pairs, features)
+        return scores if self.training else scores - self.level

@@ -11,14 +11,14 @@ from allennlp.models import Model
 from allennlp.nn import InitializerApplicator
 
 from kcoref.document import Coverage
-from kcoref.features.candidates import window_candidates
+from kcoref.features.candidates import Candidates, window_candidates
 from kcoref.features.labels import label
 from kcoref.inference.decoding import Decoder
 from kcoref.inference.scores import total_scores
 from kcoref.inference.two_layer import Problem, TwoLayerScorer, pair_feature_sizes
 from kcoref.inference.weighing import KnowledgeLayer
 from kcoref.metrics.links import count_links, link_scores
-from kcoref.nn.context_scorer import ContextScorer
+from kcoref.nn.context_scorer import LevelledContextScorer
 from kcoref.nn.knowledge_attention import KnowledgeAttention
 from kcoref.nn.network import TorchNetwork, option_scores
 from kcoref.nn.objectives.likelihood import likelihood_loss
@@ -28,6 +28,8 @@ from kcoref.plugin.assets import Assets
 from kcoref.plugin.base import CorefModel
 from kcoref.plugin.reader import Example
 from kcoref.plugin.word_vectors import WordVectors
+
+_LEVEL_STEPS = sorted((half / 2 for half in range(-6, 9)), key=abs)  # of equals, the smallest
 
 
 @Model.register("kcoref_pronoun")
@@ -73,7 +75,7 @@ class PronounModel(CorefModel):
                 dropout=lstm_dropout,
             ),
             "spans": spans,
-            "pairs": ContextScorer(span_size=spans.size, value_counts=pair_values, **sizes),
+            "pairs": LevelledContextScorer(span_size=spans.size, value_counts=pair_values, **sizes),
         }
         if sources and not concatenate:
             stages["knowledge"] = KnowledgeAttention(
@@ -82,6 +84,8 @@ class PronounModel(CorefModel):
         self.network = TorchNetwork(stages)
         self._candidate_dropout = candidate_dropout
         self._counts: Counter[str] = Counter()
+        self._validated: list[tuple[Example, Candidates, np.ndarray]] = []
+        self._has_learned = False
         initializer(self)
 
     @property
@@ -91,6 +95,7 @@ class PronounModel(CorefModel):
     def forward(
         self, examples: Sequence[Example], text: TextFieldTensors | None = None
     ) -> dict[str, Any]:
+        self._has_learned |= self.training
         problems = list(map(self._problem, examples))
         words = self.word_dropout(self.word_vectors(examples, text))
         detached, losses = [], []
@@ -108,10 +113,10 @@ class PronounModel(CorefModel):
                     losses.append(
                         0.2 * likelihood_loss(option_scores(scores, knowledge=False), labels)
                     )
-            chosen = total_scores(detached[-1]) > 0
-            self._counts += count_links(
-                parse, mentions, scores.candidates, chosen, gold, detected=example.detected
-            )
+            scored = example, scores.candidates, total_scores(detached[-1])
+            self._counts += _count(*scored)
+            if self._has_learned and not self.training:
+                self._validated.append(scored)
         return self.output(examples, detached, losses)
 
     def _problem(self, example: Example) -> Problem:
@@ -129,7 +134,24 @@ class PronounModel(CorefModel):
         return Problem(example.parse, example.mentions, candidates)
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
+        """Validation within training also sets the level, so that each checkpoint has its own."""
+        if reset and self._validated:
+            counts = {
+                step: sum((_count(*scored, step) for scored in self._validated), Counter[str]())
+                for step in _LEVEL_STEPS
+            }
+            best = max(counts, key=lambda step: link_scores(counts[step])["all_f1"])
+            self.network.get_buffer("stages.pairs.level").add_(best)
+            self._counts, self._validated = counts[best], []
         metrics = link_scores(self._counts)
         if reset:
             self._counts = Counter()
         return metrics
+
+
+def _count(
+    example: Example, candidates: Candidates, total: np.ndarray, above: float = 0.0
+) -> Counter[str]:
+    gold, parse, mentions = example.document.gold, example.parse, example.mentions
+    assert gold is not None
+    return count_links(parse, mentions, candidates, total > above, gold, detected=example.detected)

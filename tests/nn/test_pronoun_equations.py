@@ -9,7 +9,7 @@ import torch
 from kcoref.features.candidates import Candidates
 from kcoref.features.labels import Labels
 from kcoref.features.survivors import prune, rivalries
-from kcoref.nn.context_scorer import ContextScorer
+from kcoref.nn.context_scorer import ContextScorer, LevelledContextScorer
 from kcoref.nn.knowledge_attention import KnowledgeAttention
 from kcoref.nn.objectives.likelihood import likelihood_loss
 from kcoref.nn.sentence_encoder import SentenceEncoder
@@ -61,6 +61,13 @@ def test_context_score_follows_equation_6():
     for score, (p, n), (first, second) in zip(found, pairs, features, strict=True):
         inputs = torch.cat([e[n], e[p], e[n] * e[p], table[first], table[2 + second]])
         close(score, scorer.rest(whole @ inputs + scorer.pair.bias)[0])
+
+
+def test_the_level_lowers_scores_only_outside_training():
+    scorer = LevelledContextScorer(span_size=4, value_counts=[2], **SIZES)
+    scorer.level.fill_(1.5)
+    inputs = torch.randn(2, 4), torch.tensor([[1], [0]]), torch.tensor([[1]])
+    close(scorer.train()(*inputs) - 1.5, scorer.eval()(*inputs))
 
 
 def pairwise(layer, e, values, n, rival):
