@@ -19,7 +19,7 @@ from pathlib import Path
 from kcoref.files import numbered_lines
 
 SIZES = {"short": 50, "long": 2000}  # words a text
-ROUNDS = 3
+ROUNDS = 2
 
 
 def cut(novel: Path, words: int, each: int) -> list[str]:
@@ -94,7 +94,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("novel", type=Path)
     parser.add_argument("--peer", help="a Python that can run fcoref.py")
-    parser.add_argument("--words", type=int, default=8000)
+    parser.add_argument("--words", type=int, default=6000)
     parser.add_argument("--book", type=int, default=200_000, help="its words; 0 skips it")
     arguments = parser.parse_args()
     ours = [sys.executable, __file__, "--measure"]
