@@ -13,7 +13,7 @@ function(knowledge, model={}, reader={}) common.run(
   } + model,
   words_per_batch=400,
   trainer={
-    num_epochs: 3,
+    num_epochs: 2,
     validation_metric: '+all_f1',
     grad_norm: 5.0,
     optimizer: { type: 'adam', lr: 1e-3, parameter_groups: [common.slow_attention] },
