@@ -11,7 +11,7 @@ demo: .venv-light/ready
 setup: .venv/ready
 
 test: .venv/ready
-	OMP_NUM_THREADS=1 .venv/bin/pytest -q -n 2 --dist loadfile
+	OMP_NUM_THREADS=1 .venv/bin/pytest -q
 
 lint: .venv/ready
 	.venv/bin/ruff check .
