@@ -47,10 +47,11 @@ def _processes(count: int) -> Generator[tuple[Executor, int], None, None]:
     except BrokenExecutor:
         raise KcorefError("a worker died, perhaps out of memory; try fewer --workers") from None
     finally:
-        pool.shutdown(wait=False)
         for worker in set(multiprocessing.active_children()) - others:
             worker.kill()  # none has anything to save, and a job may take minutes
-            worker.join()
+        # Else the pool would wait for the rest of an answer that was cut short.
+        pool._result_queue._writer.close()  # type: ignore[attr-defined]
+        pool.shutdown()  # here: a thread that is stopped at exit can leave a semaphore half freed
 
 
 def _start_worker() -> None:
