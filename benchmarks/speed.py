@@ -15,6 +15,7 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
+from statistics import median
 
 from kcoref.files import numbered_lines
 
@@ -94,17 +95,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("novel", type=Path)
     parser.add_argument("--peer", help="a Python that can run fcoref.py")
-    parser.add_argument("--words", type=int, default=6000)
+    parser.add_argument("--words", type=int, default=20_000)
     parser.add_argument("--book", type=int, default=200_000, help="its words; 0 skips it")
     arguments = parser.parse_args()
     ours = [sys.executable, __file__, "--measure"]
 
     command = [Path(sys.executable).with_name("kcoref"), "resolve", "--text", "Ida said she won."]
     starts = [
-        seconds(lambda: subprocess.run(command, capture_output=True, check=True))
-        for _ in range(ROUNDS)
+        seconds(lambda: subprocess.run(command, capture_output=True, check=True)) for _ in range(5)
     ]
-    print(f"first result: {sorted(starts)[ROUNDS // 2]:.1f} s")
+    print(f"first result: {median(starts):.1f} s")
     for name, each in SIZES.items():
         texts = cut(arguments.novel, arguments.words, each)
         times = in_process([*ours, "throughput"], texts)

@@ -125,7 +125,8 @@ class Parse:
         return {token: label for start, end, label in self.entities for token in range(start, end)}
 
     def dependents(self, token: int, *deps: str) -> list[int]:
-        return [child for child in self.children[token] if self.deps[child] in deps]
+        children = self.children[token]
+        return [child for child in children if self.deps[child] in deps] if children else []
 
     def char_span(self, tokens: Span) -> Span:
         return self.offsets[tokens[0]][0], self.offsets[tokens[1] - 1][1]

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import kcoref
 from kcoref.apps.records import Record
+from kcoref.batch.light import long_lived_objects
 from kcoref.errors import InputError, ModelError
 from kcoref.result import Result
 
@@ -62,13 +63,14 @@ def loaded(model: Model, threads: int | None) -> "Resolver":
 
 @lru_cache(maxsize=2)
 def _load(model: Model, threads: int | None) -> "Resolver":
-    return kcoref.load(
-        model.bundle,
-        threshold=model.threshold,
-        preference_table=model.preference_table,
-        names=model.names,
-        threads=threads,
-    )
+    with long_lived_objects():
+        return kcoref.load(
+            model.bundle,
+            threshold=model.threshold,
+            preference_table=model.preference_table,
+            names=model.names,
+            threads=threads,
+        )
 
 
 def answer_all(

@@ -1,7 +1,9 @@
-"""Keeps our own processes small where the training stack is installed too."""
+"""Keeps our own processes small, and quick to start."""
 
+import gc
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 
 class _NoTorch:
@@ -15,3 +17,13 @@ def keep_torch_out() -> Callable[[], None]:
     Returns what lets it in again."""
     sys.meta_path.insert(0, finder := _NoTorch())
     return lambda: sys.meta_path.remove(finder)
+
+
+@contextmanager
+def long_lived_objects() -> Iterator[None]:
+    """Around loading a model, where searching for garbage would take a fifth of the time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()

@@ -38,10 +38,4 @@ def load_lexicon(path: Path = SHIPPED_LEXICON) -> Lexicon:
 @lru_cache(maxsize=2)
 def _load(path: Path, modified: int) -> Lexicon:
     with storage.reading(path, "lexicon") as file:
-
-        def section(name: str) -> dict[str, str]:
-            shared: dict[str, str] = {}
-            values = [shared.setdefault(v, v) for v in storage.read_words(file, f"{name}/values")]
-            return dict(zip(storage.read_words(file, f"{name}/words"), values, strict=True))
-
-        return Lexicon(*(section(field.name) for field in fields(Lexicon)))
+        return Lexicon(*(storage.SortedWords(file[field.name]) for field in fields(Lexicon)))

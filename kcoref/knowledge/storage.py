@@ -1,8 +1,10 @@
 """The HDF5 conventions that the lexicon and the preference table share."""
 
 import json
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -48,6 +50,45 @@ def write_words(file: h5py.File, name: str, words: Iterable[str]) -> None:
 
 def read_words(file: h5py.File, name: str) -> list[str]:
     return file[name][:].tobytes().decode().split("\n")[:-1]
+
+
+class _Lines:
+    """What `write_words` wrote, left as bytes."""
+
+    def __init__(self, data: np.ndarray) -> None:
+        self._bytes = data.tobytes()
+        self._starts = np.concatenate([[0], np.flatnonzero(data == ord("\n")) + 1]).data
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    def __getitem__(self, index: int) -> bytes:
+        return self._bytes[self._starts[index] : self._starts[index + 1] - 1]
+
+
+class SortedWords(Mapping[str, str]):
+    """A group's `words`, which are sorted, and their `values`. It opens at once, where a dict of a
+    few hundred thousand words would be a tenth of the time to a first result."""
+
+    def __init__(self, group: h5py.Group) -> None:
+        self._words, self._values = _Lines(group["words"][:]), _Lines(group["values"][:])
+        self._find = lru_cache(maxsize=10_000)(self._search)
+
+    def _search(self, word: str) -> str | None:
+        wanted = word.encode(errors="replace")
+        at = bisect_left(self._words, wanted)
+        return self._values[at].decode() if at < len(self) and self._words[at] == wanted else None
+
+    def __getitem__(self, word: str) -> str:
+        if (value := self._find(word)) is None:
+            raise KeyError(word)
+        return value
+
+    def __iter__(self) -> Iterator[str]:
+        return (self._words[index].decode() for index in range(len(self)))
+
+    def __len__(self) -> int:
+        return len(self._words)
 
 
 def read_provenance(file: h5py.File) -> dict[str, Any]:

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import onnxruntime
 
 from kcoref.inference.network import Done, Inputs, Item
+from kcoref.runtime.threads import Mappers
 
 
 class Stage:
@@ -27,7 +27,7 @@ class Stage:
 @dataclass(frozen=True)
 class OnnxNetwork:
     stages: Mapping[str, Stage]
-    mapper: Callable[..., Iterator[Any]] = map
+    mappers: Mappers = Mappers()
 
     def run(self, stage: str, **inputs: np.ndarray) -> Sequence[np.ndarray]:
         return self.stages[stage](inputs)
@@ -42,10 +42,10 @@ class OnnxNetwork:
             inputs = {name: array[None] for name, array in windows[index].items()}
             return then(index, self.stages["encoder"](inputs)[0][0])
 
-        return list(self.map(encode, range(len(windows))))
+        return list(self.mappers.windows(encode, range(len(windows))))
 
     def map(self, function: Callable[[Item], Done], items: Iterable[Item]) -> Iterator[Done]:
-        return self.mapper(function, items)
+        return self.mappers.parts(function, items)
 
     def concatenate(self, arrays: Sequence[np.ndarray]) -> np.ndarray:
         return np.concatenate(arrays)

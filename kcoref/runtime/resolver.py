@@ -1,6 +1,6 @@
 """Text -> Result, with an exported model."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from os import PathLike
@@ -31,6 +31,7 @@ from kcoref.knowledge.stand_ins import readings
 from kcoref.result import Result
 from kcoref.runtime.bundle import DEFAULT_BUNDLE, Manifest, read_manifest
 from kcoref.runtime.network import OnnxNetwork, Stage
+from kcoref.runtime.threads import Mappers, in_threads
 from kcoref.syntax.mentions import detect_mentions
 from kcoref.syntax.parser import BATCH_CHARACTERS, Parser
 
@@ -110,28 +111,20 @@ class Resolver:
     def _resolve_documents(
         self, documents: Sequence[Document], explain: bool = False
     ) -> list[Result]:
-        def resolve(
-            batch: list[Document], mapper: Callable[..., Iterator[Any]] = map
-        ) -> list[Result]:
-            parses = zip([d.id for d in batch], self._parser.parse_all(batch, mapper), strict=True)
-            return self._resolve_parsed(list(parses), explain, mapper, [d.names for d in batch])
+        def resolve(batch: list[Document], mappers: Mappers) -> list[Result]:
+            ids, parses = [d.id for d in batch], self._parser.parse_all(batch, mappers.parts)
+            named = list(zip(ids, parses, strict=True))
+            return self._resolve_parsed(named, explain, mappers, [d.names for d in batch])
 
-        batches = list(_batches(documents))
-        if self._threads == 1 or sum(len(d.text) for d in documents) < BATCH_CHARACTERS // 4:
-            return [result for batch in batches for result in resolve(batch)]
-        pool = ThreadPoolExecutor(self._threads)
-        try:
-            if len(batches) >= 2 * self._threads:
-                return [result for results in pool.map(resolve, batches) for result in results]
-            return [result for batch in batches for result in resolve(batch, pool.map)]
-        finally:
-            pool.shutdown(cancel_futures=True)
+        is_small = sum(len(document.text) for document in documents) < BATCH_CHARACTERS // 4
+        done = in_threads(resolve, list(_batches(documents)), 1 if is_small else self._threads)
+        return [result for results in done for result in results]
 
     def _resolve_parsed(
         self,
         parses: Sequence[tuple[str, Parse]],
         explain: bool = False,
-        mapper: Callable[..., Iterator[Any]] = map,
+        mappers: Mappers = Mappers(),  # noqa: B008
         names: Sequence[tuple[Person, ...]] | None = None,
     ) -> list[Result]:
         """`names` has each text's own."""
@@ -144,7 +137,7 @@ class Resolver:
             for (_, parse), cast in zip(parses, casts, strict=True)
         ]
         distinct = list(dict.fromkeys(parse for own in read for parse in own.values()))
-        scored = dict(zip(distinct, self._score(distinct, mapper), strict=True))
+        scored = dict(zip(distinct, self._score(distinct, mappers), strict=True))
         results = []
         for (name, _), cast, own in zip(parses, casts, read, strict=True):
             scores = {pronoun: scored[parse] for pronoun, parse in own.items()}
@@ -154,8 +147,8 @@ class Resolver:
             )
         return results
 
-    def _score(self, parses: Sequence[Parse], mapper: Callable[..., Iterator[Any]]) -> list[Scores]:
-        network, manifest = replace(self._network, mapper=mapper), self._manifest
+    def _score(self, parses: Sequence[Parse], mappers: Mappers) -> list[Scores]:
+        network, manifest = replace(self._network, mappers=mappers), self._manifest
         if manifest.model != "resolver":
             return [self._score_pronouns(network, parse) for parse in parses]
         return ChainScorer(self._windower, manifest.window, self._knowledge).score(network, parses)

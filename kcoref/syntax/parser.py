@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import chain, islice
 from threading import Lock
 from typing import TYPE_CHECKING
@@ -17,7 +17,7 @@ from kcoref.document import Document, Parse, Span
 from kcoref.errors import InputError
 from kcoref.syntax.forms import Form, WordForms
 from kcoref.syntax.languages import language_of
-from kcoref.syntax.pipelines import pipeline_path
+from kcoref.syntax.pipelines import load_pipeline, pipeline_path
 
 if TYPE_CHECKING:
     from spacy.language import Language as Pipeline
@@ -52,19 +52,22 @@ def levelled(text: str, *, quotes: bool = True) -> str:
     return text.translate(_LEVELLED if quotes else _UNREADABLE)
 
 
+@lru_cache(maxsize=10_000)
+def _interned(word: str) -> str:
+    return sys.intern(levelled(word))
+
+
 def _load(name: str, entities: bool) -> tuple["Pipeline", WordForms]:
     """The shared pipeline. spaCy never forgets a word, so one that has met too many is replaced;
     threads that still use it are not disturbed."""
-    import spacy
-
     key = name, entities
     with _LOADING:
         if key in _LOADED and len(_LOADED[key][0].vocab) > MOST_WORDS:
             del _LOADED[key]
             gc.collect()
         if key not in _LOADED:
-            unused = ["senter"] + ([] if entities else ["ner"])
-            pipeline = spacy.load(pipeline_path(name), exclude=unused)
+            unused = ["senter", "strings"] + ([] if entities else ["ner"])
+            pipeline = load_pipeline(name, exclude=unused)
             _LOADED[key] = pipeline, WordForms(pipeline)
         return _LOADED[key]
 
@@ -185,10 +188,9 @@ class ParseBuilder:
         heads = np.where(kept[heads], heads, heads[heads])
         self._heads += position[np.where(kept[heads], heads, own)][kept].tolist()
         self._starts += [first, *position[:-1][rows[:, -2] == 1].tolist()]
+        spelling = passage.vocab.strings.__getitem__
         for column, values in enumerate([self._words, self._tags, self._deps]):
-            keys = rows[kept, column].tolist()
-            names = {key: sys.intern(levelled(passage.vocab.strings[key])) for key in set(keys)}
-            values.extend(map(names.__getitem__, keys))
+            values.extend(map(_interned, map(spelling, rows[kept, column].tolist())))
         for entity in passage.ents:
             start, end = int(position[entity.start]), int(position[entity.end])
             if start < end:

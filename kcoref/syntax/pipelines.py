@@ -1,4 +1,4 @@
-"""Finding spaCy's pipelines, and fetching them on first use."""
+"""Finding and loading spaCy's pipelines, and fetching them on first use."""
 
 import importlib.util
 import os
@@ -7,9 +7,13 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from kcoref.errors import ModelError
 from kcoref.files import cache_folder
+
+if TYPE_CHECKING:
+    from spacy.language import Language as Pipeline
 
 VERSION = "3.8.0"
 RELEASES = "https://github.com/explosion/spacy-models/releases/download"
@@ -24,6 +28,20 @@ def pipeline_path(name: str) -> Path:
         if not package.exists():
             _fetch(name, package)
     return next(package.glob(f"{name}-*"))
+
+
+def load_pipeline(name: str, *, exclude: list[str]) -> "Pipeline":
+    """As `spacy.load`, which would also build a default tokenizer only to replace all its rules."""
+    import spacy
+    from spacy.tokenizer import Tokenizer
+
+    spacy.registry.tokenizers.register(
+        "kcoref.blank", func=lambda: lambda nlp: Tokenizer(nlp.vocab)
+    )
+    path = pipeline_path(name)
+    by_rules = '"spacy.Tokenizer.v1"' in (path / "config.cfg").read_text(encoding="utf-8")
+    blank = {"nlp": {"tokenizer": {"@tokenizers": "kcoref.blank"}}}
+    return spacy.load(path, exclude=exclude, config=blank if by_rules else {})
 
 
 def _fetch(name: str, package: Path) -> None:
