@@ -9,6 +9,12 @@ from kcoref.syntax.pronouns import pronoun_form
 
 _GENDERED = ("masculine", "feminine")
 _PRONOUN_KINDS = {"neuter": "thing", "any": "unknown"}
+# WordNet has each as a noun for a person too, which would make it a title of no gender.
+_NAMES_BEFORE_NOUNS = frozenset(
+    "adrian benedict bobby bryan dick don duncan dylan herman jack jock john jonah julian mark "  # noqa: SIM905
+    "lulu norman patsy sonny tristan victor wally".split()
+)
+_OF_ANY_KIND = ("one", "figure", "creature", "this", "that", "something", "sort")
 
 
 class Kinds:
@@ -20,7 +26,7 @@ class Kinds:
         self._known: WeakKeyDictionary[Parse, dict[int, str]] = WeakKeyDictionary()
 
     def of(self, parse: Parse, mention: Mention) -> str:
-        known = self._known.setdefault(parse, {})
+        known = self._known.get(parse) or self._known.setdefault(parse, {})
         if mention.head not in known:
             known[mention.head] = self._of_head(parse, mention.head)
         return known[mention.head]
@@ -28,7 +34,10 @@ class Kinds:
     def _of_head(self, parse: Parse, head: int) -> str:
         if form := pronoun_form(parse, head):
             return _PRONOUN_KINDS.get(form.gender, form.gender)
-        noun = self._lexicon.nouns.get(parse.lemmas[head].rstrip("."))
+        lemma = parse.lemmas[head].rstrip(".")
+        if lemma in _OF_ANY_KIND:
+            return "unknown"
+        noun = self._lexicon.nouns.get(lemma.removesuffix("-in-law").rpartition("-")[2])
         if parse.pos[head] != "PROPN" and noun:
             return noun
         kind = self._of_name(parse, head)
@@ -49,7 +58,7 @@ class Kinds:
             title = lexicon.nouns.get(word)
             if title in _GENDERED:
                 return title
-            if title != "person" and word in lexicon.first_names:
+            if (title != "person" or word in _NAMES_BEFORE_NOUNS) and word in lexicon.first_names:
                 return lexicon.first_names[word]
         if name == "person" or label == "PERSON" or lexicon.nouns.get(words[0]) in HUMAN:
             return "person"

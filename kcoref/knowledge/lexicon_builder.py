@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -23,6 +24,17 @@ _GENDERS = {"m": "masculine", "f": "feminine"}
 _TITLES = {"mr": "mrs", "sir": "madam", "lord": "lady", "monsieur": "madame"}
 _PEOPLE = ("person", "someone", "somebody", "anyone", "anybody", "everyone", "everybody", "nobody")
 _SOCIAL = ("social_group", "people")
+# Words of a plain gender that the list of gendered words lacks, or calls neutral.
+_GENDERED_BY_FORM = {
+    "feminine": re.compile(
+        r".*(woman|girl|mother|daughter|stepsister|wife|lady|maid|niece|aunt(ie|y))|.*[dt]r?ess|"
+        r"(grand?)?ma(m?ma)?|m[ou]m(my|ma)?|grann(y|ie)|nanna|lass(ie)?|dowager|bride"
+    ),
+    "masculine": re.compile(
+        r".*(father|brother|nephew)|(step|grand|god)son|(grand?)?(dad(dy)?|pa(pa)?)|"
+        r"prince|earl|archduke|hubby|bloke|chap|lad(die)?|friar|abbot|bachelor"
+    ),
+}
 COMMON_NAMES = 1500  # of each gender
 
 Counts = dict[str, np.ndarray]  # masculine, feminine, neuter, plural
@@ -40,6 +52,8 @@ def build_lexicon(wordnet: Path, bergsma_lin: Path, gendered_words: Path) -> Lex
         if nouns.get(word) == "person":
             nouns[word] = gender
             counterparts |= {word: counterpart} if counterpart.isalpha() else {}
+    for gender, form in _GENDERED_BY_FORM.items():
+        nouns |= {w: gender for w, kind in nouns.items() if kind == "person" and form.fullmatch(w)}
     for masculine, feminine in _TITLES.items():
         nouns |= {masculine: "masculine", feminine: "feminine"}
         counterparts |= {masculine: feminine, feminine: masculine}

@@ -47,6 +47,14 @@ class PreferenceTable:
         at = start + int(self._arguments[start:end].searchsorted(np.uint32(column)))
         return int(self._counts[at]) if at < end and self._arguments[at] == column else 0
 
+    def totals(self, relation: str) -> dict[str, int]:
+        """Each argument's count over all predicates."""
+        sums = f"{relation} <any>"
+        own = [row.startswith(f"{relation} ") and row != sums for row in self._rows]
+        inside = np.repeat(own, np.diff(self._starts))
+        counts = np.bincount(self._arguments[inside], self._counts[inside], len(self._columns))
+        return {word: int(n) for word, n in zip(self._columns, counts.tolist(), strict=True) if n}
+
 
 def write_table(
     counts: Iterable[tuple[Triple, int]],

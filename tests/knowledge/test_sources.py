@@ -48,6 +48,11 @@ def test_plurality(ask, text, value):
         ("Fatima came, and she sat down.", "match"),
         ("Kwame Mensah came, and she sat down.", "mismatch"),
         ("Novak won the prize. The critics praised Susan Novak, and he agrees.", "mismatch"),
+        ("John came, and she sat down.", "mismatch"),
+        ("Doctor Okafor came, and she sat down.", "possible"),
+        ("The grandmother came, and he sat down.", "mismatch"),
+        ("The chairwoman came, and she sat down.", "match"),
+        ("The tall one came, and he sat down.", "unknown"),
         ("Fatima came, and they sat down.", "possible"),
     ],
 )
@@ -123,3 +128,13 @@ def test_the_shipped_table_is_small_and_knows_common_things():
 def test_an_unknown_source_is_refused_with_the_known_ones():
     with pytest.raises(ModelError, match="known: .*plurality"):
         build_source("plurals")
+
+
+def test_association_sets_a_count_against_chance(ask, table):
+    spec = {"type": "preference", "table": table, "association": True}
+    # A fifth of all subjects bleat. Animals: (20 + 1) / (4 + 1); goats: (6 + 4.2) / (1.2 + 1).
+    value, fact = ask(spec, "The goat came, and then it bleated.")
+    assert value == "4-8"
+    assert "chance gives 1.2; its class is 4.2 times" in fact
+    assert ask(spec, "The bucket fell, and then it bleated.")[0] == "<1/8"
+    assert ask(spec, "The goat came, and then it slept.")[0] == "0"

@@ -134,6 +134,7 @@ def test_a_users_own_source_joins_in(train, tiny_pronoun, predictor):
         ("no_preference", {"plurality", "animacy_gender"}, True),
         ("no_attention", {"plurality", "animacy_gender", "preference"}, True),
         ("no_knowledge", set(), False),
+        ("association", {"plurality", "animacy_gender", "preference"}, True),
         ("feature_concatenation", {"plurality", "animacy_gender", "preference"}, False),
     ],
 )
