@@ -36,6 +36,7 @@ def evaluate(
     from kcoref.apps.scoring import score_archive, score_bundle
     from kcoref.corpora import conll_lines
     from kcoref.metrics.evaluation import as_the_corpus_marks
+    from kcoref.metrics.mistakes import count_mistakes
     from kcoref.render.accuracy import rewrite_figures
 
     if model and model.is_file():
@@ -49,6 +50,7 @@ def evaluate(
     if not figures and not conll:
         raise InputError("no document has labels to score against", ", ".join(corpora))
     figures |= rewrite_figures(pairs)
+    counts = count_mistakes(pairs)
     if conll:
         with replacing(conll) as scratch, scratch.open("w", encoding="utf-8") as file:
             for document, result in pairs:
@@ -59,8 +61,10 @@ def evaluate(
                 tokenised = document if document.tokens else ours
                 file.writelines(conll_lines(tokenised, as_the_corpus_marks(document, result)))
     if as_json:
-        print(json.dumps(figures))
+        print(json.dumps(figures | counts))
         return
     for name, value in figures.items():
         is_ratio = name.endswith(("_bias", "_error"))
         print(f"{name:32}{value:6.3f}" if is_ratio else f"{name:32}{100 * value:6.1f}")
+    for name, count in counts.items():
+        print(f"{name:32}{count:6}")
