@@ -36,6 +36,7 @@ data: .venv-light/ready
 	$(PYTHON) -m venv .venv
 	.venv/bin/pip install -q -r requirements/development.txt -e .
 	.venv/bin/pip install -q --no-deps allennlp==2.10.1
+	.venv/bin/pip install -q --no-deps --upgrade --target .venv/allennlp-models allennlp-models==2.10.1
 	KCOREF_CACHE=.venv .venv/bin/python $(PIPELINE) en_core_web_sm zh_core_web_sm
 	echo ../../../pipelines > $$(echo .venv/lib/*/site-packages)/pipelines.pth
 	touch $@

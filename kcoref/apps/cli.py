@@ -1,5 +1,7 @@
 """The `kcoref` program. Only the module of the command that is run gets imported."""
 
+import atexit
+import gc
 import sys
 from pkgutil import resolve_name
 
@@ -19,9 +21,12 @@ COMMANDS = {
     "export": "kcoref.apps.export:export",
     "knowledge": "kcoref.apps.knowledge:app",
     "data": "kcoref.apps.data:data",
+    "label": "kcoref.apps.label:label",
     "ranker": "kcoref.apps.ranker:app",
+    "ablate": "kcoref.apps.ablate:ablate",
+    "analyse": "kcoref.apps.analyse:app",
 }
-WITHOUT_TORCH = ("resolve", "explain", "serve", "knowledge")
+WITHOUT_TORCH = ("resolve", "explain", "serve", "knowledge", "label")
 
 
 def build_app(command: str = "") -> typer.Typer:
@@ -44,6 +49,7 @@ def build_app(command: str = "") -> typer.Typer:
 def main() -> None:
     command = "".join(sys.argv[1:2])
     let_torch_in = keep_torch_out() if command in WITHOUT_TORCH else lambda: None
+    atexit.register(gc.freeze)  # a last search for garbage would only delay the exit
     try:
         build_app(command)(prog_name="kcoref")
     except (KcorefError, OSError) as error:

@@ -1,15 +1,14 @@
 """`kcoref ranker`: training and studying the mention ranker."""
 
-import json
 from collections import Counter
 from dataclasses import replace
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from kcoref.errors import InputError, KcorefError
+from kcoref.apps.research import CONFIGS, check_picture, json_object, require
+from kcoref.errors import InputError
 from kcoref.experiments.ranker_schedule import STAGES, Schedule
 from kcoref.syntax.languages import language_of
 
@@ -23,8 +22,6 @@ Language = Annotated[str, typer.Option(help="en or zh.")]
 Configs = Annotated[Path, typer.Option(help="The folder of ranker_*.jsonnet.")]
 Overrides = Annotated[str, typer.Option(help="JSON, as for `allennlp train`, for every stage.")]
 
-_CONFIGS = Path("training_config")
-
 
 @app.command()
 def train(
@@ -32,7 +29,7 @@ def train(
     corpus: Train = "",
     dev: Dev = "",
     language: Language = "en",
-    configs: Configs = _CONFIGS,
+    configs: Configs = CONFIGS,
     overrides: Overrides = "{}",
 ) -> None:
     """Run the five stages. Run it again to go on from where it stopped."""
@@ -48,7 +45,7 @@ def search(
     corpus: Train = "",
     dev: Dev = "",
     language: Language = "en",
-    configs: Configs = _CONFIGS,
+    configs: Configs = CONFIGS,
     overrides: Overrides = "{}",
 ) -> None:
     """Search for the heuristic's costs, with one training run for each trial."""
@@ -67,9 +64,8 @@ def report(
     figure: Annotated[Path | None, typer.Option(help="Draw figure 1: .png, .svg or .pdf.")] = None,
 ) -> None:
     """Print the paper's tables 1 to 3 for the trained stages, in Markdown."""
-    if figure and figure.suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise InputError("the name must end in .png, .svg or .pdf", figure)
-    _require("allennlp", *(["matplotlib"] if figure else []))
+    check_picture(figure)
+    require("allennlp")
     from kcoref.experiments.ranker_analysis import analyse
     from kcoref.experiments.ranker_report import NAMES, draw_costs, tables
 
@@ -110,19 +106,8 @@ def _schedule(
 ) -> Schedule:
     if bool(corpus) != bool(dev):
         raise InputError("give both --train and --dev, or neither")
-    try:
-        changes = json.loads(overrides)
-    except ValueError as error:
-        raise InputError(f"--overrides is not JSON: {error}") from None
-    if not isinstance(changes, dict):
-        raise InputError("--overrides must be a JSON object")
+    changes = json_object(overrides, "--overrides")
     if corpus:
         changes |= {"train_data_path": corpus, "validation_data_path": dev}
-    _require("allennlp")
+    require("allennlp")
     return Schedule(runs, configs, language_of(language).code, changes)
-
-
-def _require(*packages: str) -> None:
-    for package in packages:
-        if find_spec(package) is None:
-            raise KcorefError(f"this command needs {package}; `make setup` installs it")

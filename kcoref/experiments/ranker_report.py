@@ -1,11 +1,12 @@
 """Our versions of the paper's tables 1 to 3, in Markdown, and of its figure 1."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from kcoref.experiments.ranker_analysis import ERROR_TYPES, Analysis, Error
+from kcoref.experiments.tables import markdown
 from kcoref.files import replacing
 from kcoref.metrics.bootstrap import bootstrap_interval, paired_interval
 from kcoref.metrics.coreference import CorefCounts
@@ -29,13 +30,13 @@ def tables(analyses: Mapping[str, Analysis]) -> str:
     """`analyses` has one item for each of `NAMES`."""
     unit = _unit(analyses["heuristic"].errors)
     types = " / ".join(ERROR_TYPES)
-    scores = _markdown(
+    scores = markdown(
         ["Objective", "MUC P / R / F1", "B³ P / R / F1", "CEAF-φ4 P / R / F1"]
         + ["CoNLL F1 (95%)", "Over heuristic (95%)"],
         ([NAMES[name], *_scores(analyses[name], analyses["heuristic"])] for name in NAMES),
     )
     finals = {NAMES[name]: analyses[name].errors for name in NAMES}
-    by_type = _markdown(
+    by_type = markdown(
         ["Objective", f"Errors {types}", f"Mean cost {types}"],
         ([name, _counts(errors), _mean_costs(errors, unit)] for name, errors in finals.items()),
     )
@@ -43,7 +44,7 @@ def tables(analyses: Mapping[str, Analysis]) -> str:
         name: [list(filter(belongs, errors)) for errors in finals.values()]
         for name, belongs in _CLASSES.items()
     }
-    by_class = _markdown(
+    by_class = markdown(
         ["Class of mention", f"Mean cost {types}", *(f"{name} errors" for name in finals)],
         (
             [name, _mean_costs(errors[0], unit), *map(_counts, errors)]
@@ -103,7 +104,3 @@ def _counts(errors: Sequence[Error]) -> str:
 def _mean_costs(errors: Sequence[Error], unit: float) -> str:
     groups = (_costs(errors, error_type) for error_type in ERROR_TYPES)
     return " / ".join(f"{np.mean(costs) / unit:.2f}" if costs else "-" for costs in groups)
-
-
-def _markdown(header: list[str], rows: Iterable[list[str]]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])

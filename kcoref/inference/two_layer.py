@@ -1,6 +1,6 @@
 """The pronoun paper's way through: biLSTM, span vectors, F_c, pruning, F_k."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,6 +41,15 @@ class TwoLayerScorer:
 
     def score(self, network: Network, problems: Sequence[Problem], words: Array) -> list[Scores]:
         """`words` is (words, dimensions): the documents' word vectors, one after another."""
+        return [
+            scores if self.concatenate else self.knowledge.apply(network, scores, vectors)
+            for scores, vectors in self.first_layer(network, problems, words)
+        ]
+
+    def first_layer(
+        self, network: Network, problems: Sequence[Problem], words: Array
+    ) -> Iterator[tuple[Scores, Array]]:
+        """Each document's F_c, and its mentions' vectors."""
         firsts = np.cumsum([0, *(len(problem.parse) for problem in problems)])[:-1].tolist()
         sentences = [
             (first + start, first + end)
@@ -48,10 +57,8 @@ class TwoLayerScorer:
             for start, end in _sentences_in_use(problem)
         ]
         states, place = _run_lstm(network, words, sentences)
-        return [
-            self._score(network, problem, words, states, first, place)
-            for problem, first in zip(problems, firsts, strict=True)
-        ]
+        for problem, first in zip(problems, firsts, strict=True):
+            yield self._score(network, problem, words, states, first, place)
 
     def _score(
         self,
@@ -61,10 +68,10 @@ class TwoLayerScorer:
         states: Array,
         first: int,
         place: np.ndarray,
-    ) -> Scores:
+    ) -> tuple[Scores, Array]:
         parse, mentions, candidates = problem.parse, problem.mentions, problem.candidates
         if not candidates.mask.any():
-            return Scores(parse, mentions, candidates, np.zeros(0, dtype=np.float32))
+            return Scores(parse, mentions, candidates, np.zeros(0, dtype=np.float32)), None
         used = np.unique(candidates.pairs())
         starts, ends, heads = np.array([mention[:3] for mention in mentions]).T
 
@@ -105,8 +112,7 @@ class TwoLayerScorer:
             return network.run("pairs", vectors=vectors[own], pairs=pairs, features=features)[0]
 
         scored = network.map(score_block, range(0, len(candidates.anaphors), BLOCK))
-        scores = Scores(parse, mentions, candidates, network.concatenate(list(scored)))
-        return scores if self.concatenate else self.knowledge.apply(network, scores, vectors)
+        return Scores(parse, mentions, candidates, network.concatenate(list(scored))), vectors
 
 
 def _sentences_in_use(problem: Problem) -> list[tuple[int, int]]:

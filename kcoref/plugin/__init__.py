@@ -5,6 +5,7 @@ Configs name the reader as `kcoref.plugin.CorpusReader`, so that an archive load
 
 from kcoref.plugin import (  # noqa: F401
     compatibility,
+    end_to_end,
     predictor,
     pronoun_model,
     ranker_model,

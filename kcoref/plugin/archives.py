@@ -10,12 +10,25 @@ from typing import Any
 import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Batch, Instance
+from allennlp.models import Model
 from allennlp.models.archival import extracted_archive, load_archive
 
 from kcoref.errors import ModelError
 from kcoref.plugin.base import CorefModel
 from kcoref.plugin.reader import CorpusReader
 from kcoref.result import Result
+
+
+def tensors_of(model: Model, reader: CorpusReader, instance: Instance) -> dict[str, Any]:
+    reader.apply_token_indexers(instance)
+    batch = Batch([instance])
+    batch.index_instances(model.vocab)
+    return batch.as_tensor_dict()
+
+
+def output_for(model: Model, reader: CorpusReader, instance: Instance) -> dict[str, Any]:
+    with torch.no_grad():
+        return model(**tensors_of(model, reader, instance))
 
 
 @dataclass(frozen=True)
@@ -25,13 +38,10 @@ class OpenArchive:
     config: dict[str, Any]
     assets: Path
 
-    def result(self, instance: Instance) -> Result:
-        self.reader.apply_token_indexers(instance)
-        batch = Batch([instance])
-        batch.index_instances(self.model.vocab)
-        with torch.no_grad():
-            output = self.model(**batch.as_tensor_dict())
-        return self.model.decoder.decode(output["scores"][0], output["examples"][0].document.id)
+    def result(self, instance: Instance, *, explain: bool = False) -> Result:
+        output = output_for(self.model, self.reader, instance)
+        name = output["examples"][0].document.id
+        return self.model.decoder.decode(output["scores"][0], name, explain=explain)
 
 
 @contextmanager

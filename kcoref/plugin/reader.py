@@ -53,7 +53,8 @@ class CorpusReader(DatasetReader):
     `mentions` is "detected" or "gold"; documents without labels always get detected ones.
     `raw_text` drops a corpus file's tokens and sentences. `entities` runs spaCy's name recogniser.
     `coverage` says, by path, how much a corpus labels, where its files do not show it.
-    `token_indexers` are needed only by word vectors of type "text_field".
+    `every` keeps one document in that many, and `least_pronoun_share` those in which linked
+    pronouns are that share of the words. `token_indexers` are for "text_field" word vectors.
     """
 
     def __init__(
@@ -62,6 +63,8 @@ class CorpusReader(DatasetReader):
         language: str = "en",
         raw_text: bool = False,
         entities: bool = True,
+        every: int = 1,
+        least_pronoun_share: float = 0.0,
         coverage: dict[str, str] = {},  # noqa: B006  AllenNLP cannot read `X | None` here
         token_indexers: dict[str, TokenIndexer] = {},  # noqa: B006
         **kwargs: Any,
@@ -71,6 +74,9 @@ class CorpusReader(DatasetReader):
         )
         if mentions not in ("detected", "gold"):
             raise ConfigurationError(f'mentions must be "detected" or "gold", not {mentions!r}')
+        if every < 1:
+            raise ConfigurationError(f"every must be 1 or more, not {every}")
+        self._every, self._least_pronoun_share = every, least_pronoun_share
         self.parser = Parser(language, entities=entities)
         self._detected, self._raw_text = mentions == "detected", raw_text
         self._coverage = {path: Coverage(name) for path, name in coverage.items()}
@@ -79,7 +85,8 @@ class CorpusReader(DatasetReader):
     def _read(self, file_path: str | Sequence[str]) -> Iterator[Instance]:
         paths = [file_path] if isinstance(file_path, str | PathLike) else file_path
         read = (d for path in paths for d in read_documents(path, self._coverage.get(str(path))))
-        documents = iter(self.shard_iterable(read))
+        kept = islice(filter(self._is_rich, read), 0, None, self._every)
+        documents = iter(self.shard_iterable(kept))
         while batch := list(islice(documents, _DOCUMENTS_PARSED_TOGETHER)):
             yield from self._instances(batch, cached_parses(self.parser, self._to_parse(batch)))
 
@@ -89,6 +96,12 @@ class CorpusReader(DatasetReader):
     def apply_token_indexers(self, instance: Instance) -> None:
         if self._token_indexers:
             instance["text"].token_indexers = self._token_indexers
+
+    def _is_rich(self, document: Document) -> bool:
+        clusters = document.gold.clusters if document.gold else ()
+        linked = (document.text[a:b].lower() for spans in clusters if spans[1:] for a, b in spans)
+        pronouns = sum(word in self.parser.language.pronouns for word in linked)
+        return pronouns >= self._least_pronoun_share * len(document.text.split())
 
     def _to_parse(self, documents: list[Document]) -> list[Document]:
         return [replace(d, tokens=(), sentences=()) if self._raw_text else d for d in documents]

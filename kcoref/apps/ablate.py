@@ -1,0 +1,120 @@
+"""`kcoref ablate`"""
+
+import json
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from kcoref.apps.evaluate import Mentions
+from kcoref.apps.research import CONFIGS, Packages, include, json_object
+from kcoref.errors import InputError
+from kcoref.experiments.ablations import COMPLETE, ablations_of
+from kcoref.experiments.training import Config, read_config
+from kcoref.files import replacing
+
+if TYPE_CHECKING:
+    from kcoref.experiments.study import Study
+
+_SYSTEMS = "Ablations, baselines or configs; NAME:3 gets three seeds. Default: every ablation."
+
+
+def ablate(
+    folder: Annotated[Path, typer.Argument(help="For the runs and the tables.")],
+    systems: Annotated[list[str] | None, typer.Argument(help=_SYSTEMS)] = None,
+    train: Annotated[list[str] | None, typer.Option(help="A corpus; may be repeated.")] = None,
+    dev: Annotated[list[str] | None, typer.Option(help="Likewise; picks the best epoch.")] = None,
+    test: Annotated[
+        list[str] | None, typer.Option(help="Each gets a table; else dev does.")
+    ] = None,
+    baselines: Annotated[bool, typer.Option("--baselines", help="Add all five.")] = False,
+    seeds: Annotated[int, typer.Option(min=1, help="Runs of each trained system.")] = 3,
+    mentions: Mentions = Mentions.GOLD,
+    every: Annotated[int, typer.Option(min=1, help="Train on one document in so many.")] = 1,
+    config: Annotated[
+        Path | None, typer.Option(help="The complete model. Default: pronoun.jsonnet.")
+    ] = None,
+    configs: Annotated[Path, typer.Option(help="The folder of the shipped configs.")] = CONFIGS,
+    overrides: Annotated[str, typer.Option(help="JSON, as for `allennlp train`.")] = "{}",
+    baseline_overrides: Annotated[
+        str, typer.Option(help='Likewise, under "deep_rl" and "end_to_end".')
+    ] = "{}",
+    packages: Packages = None,
+) -> None:
+    """Measure what each knowledge source is worth. Run it again to go on from where it stopped."""
+    if bool(train) != bool(dev):
+        raise InputError("give both --train and --dev, or neither")
+    changes = json_object(overrides, "--overrides") | {"dataset_reader.mentions": mentions.value}
+    changes |= {"train_data_path": train, "validation_data_path": dev} if train else {}
+    by_baseline = json_object(baseline_overrides, "--baseline-overrides")
+    for name, own in by_baseline.items():
+        if name not in ("deep_rl", "end_to_end") or not isinstance(own, dict):
+            raise InputError('--baseline-overrides takes objects under "deep_rl" and "end_to_end"')
+    include(packages)
+    from kcoref.experiments.study import BASELINES, UNSEEDED, Study
+
+    complete = _pronoun_config(config or configs / "pronoun.jsonnet", changes, every)
+    variants = {COMPLETE: complete} | ablations_of(complete)
+    wanted = dict.fromkeys(
+        [*(BASELINES if baselines else ()), *(() if systems else variants)], seeds
+    )
+    for system in systems or ():
+        given = re.fullmatch(r"(.*):([1-9]\d*)", system)
+        name, count = (given[1], int(given[2])) if given else (system, seeds)
+        if name.lower().endswith((".jsonnet", ".json")):
+            path, name = Path(name), Path(name).stem.lower()
+            own = _pronoun_config(path, changes, every)
+            if name in BASELINES or variants.setdefault(name, own) != own:
+                raise InputError(f"another system is called {name}; rename the file", path)
+        known = {other.lower(): other for other in (*variants, *BASELINES)}
+        if name.lower() not in known:
+            raise InputError(f"no system is called {name!r} (known: {', '.join(known.values())})")
+        wanted[known[name.lower()]] = count
+    wanted |= {name: 1 for name in UNSEEDED if name in wanted}
+    tests = test or _listed(complete["validation_data_path"])
+    _report(Study(folder, configs, complete, variants, tests, by_baseline), wanted)
+
+
+def _pronoun_config(path: Path, changes: dict[str, Any], every: int) -> Config:
+    config = read_config(path, changes)
+    if config.get("model", {}).get("type") != "kcoref_pronoun":
+        raise InputError("not a config of the pronoun model", path)
+    if every > 1:
+        reader = config["dataset_reader"]
+        config |= {"dataset_reader": reader | {"every": every}, "validation_dataset_reader": reader}
+    return config
+
+
+def _listed(paths: str | list[str]) -> list[str]:
+    return [paths] if isinstance(paths, str) else paths
+
+
+def _report(study: "Study", wanted: dict[str, int]) -> None:
+    from kcoref.experiments import study_report as report
+
+    # Reading comes first, so that a bad path stops the command before any training.
+    examples = {
+        "training": study.read(study.complete["train_data_path"], training=True),
+        "dev": study.read(study.complete["validation_data_path"], training=False),
+        **study.examples,
+    }
+    corpora = {name: report.corpus_figures(own) for name, own in examples.items()}
+    runs = {
+        system: [study.outcomes(system, seed) for seed in range(1, count + 1)]
+        for system, count in wanted.items()
+    }
+    results = {
+        test: report.system_figures({name: [run[test] for run in runs[name]] for name in runs})
+        for test in study.tests
+    }
+    tables = [report.corpus_table(corpora), *(report.system_table(*r) for r in results.items())]
+    files = {
+        "tables.md": "\n".join(table.markdown() for table in tables),
+        "tables.json": json.dumps({"version": 1, "corpora": corpora, "results": results}, indent=1),
+    }
+    for name, text in files.items():
+        with replacing(study.folder / name) as scratch:
+            scratch.write_text(text, encoding="utf-8")
+    for table in tables:
+        table.show()

@@ -1,0 +1,115 @@
+"""`kcoref analyse`: the pronoun paper's figures and case study, for your own runs."""
+
+from itertools import islice
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kcoref.apps.research import Packages, check_picture, include
+from kcoref.errors import InputError
+from kcoref.files import replacing
+
+app = typer.Typer(no_args_is_help=True, help="Study a pronoun model and its knowledge.")
+
+Archive = Annotated[Path, typer.Argument(help="A model.tar.gz.")]
+Corpus = Annotated[str, typer.Argument(help="A corpus: a file, folder or pattern.")]
+Picture = Annotated[Path, typer.Option(help="The picture to draw: .png, .svg or .pdf.")]
+Results = Annotated[Path, typer.Argument(help="A links-*.json file from `kcoref ablate`.")]
+
+
+@app.command()
+def pruning(archive: Archive, corpus: Corpus, figure: Picture, packages: Packages = None) -> None:
+    """Candidates kept, and P, R and F1, against the pruning threshold (figures 5 and 6)."""
+    check_picture(figure)
+    include(packages)
+    from kcoref.experiments.pronoun_analysis import pruning_curve
+    from kcoref.experiments.pronoun_pictures import draw_pruning
+    from kcoref.experiments.tables import Table
+    from kcoref.plugin.archives import opened
+
+    with opened(archive) as model:
+        before, *points = curve = pruning_curve(model, corpus)
+    draw_pruning(curve, figure)
+    rows = [
+        [f"{point.threshold:.0e}", f"{point.mean_kept:.1f}", str(point.most_kept)]
+        + [f"{100 * point.scores[f'all_{name}']:.1f}" for name in ("precision", "recall", "f1")]
+        for point in points
+    ]
+    title = f"Before pruning: {before.mean_kept:.1f} candidates, {before.most_kept} at most"
+    Table(title, ["Threshold", "Mean kept", "Most kept", "P", "R", "F1"], rows).show()
+
+
+@app.command()
+def attention(
+    archive: Archive,
+    corpus: Corpus,
+    figure: Picture,
+    most: Annotated[int, typer.Option(min=1, max=20, help="Pronouns to draw.")] = 3,
+    packages: Packages = None,
+) -> None:
+    """Heat maps of the knowledge attention, for the first pronouns with rivals (figure 7)."""
+    check_picture(figure)
+    include(packages)
+    from kcoref.experiments.pronoun_pictures import draw_attention
+    from kcoref.plugin.archives import opened
+    from kcoref.render.display import reasons
+
+    with opened(archive) as model:
+        results = (model.result(instance, explain=True) for instance in model.reader.read(corpus))
+        contested = (
+            (result, pronoun)
+            for result in results
+            for pronoun in result.pronouns
+            if any(e.weight for c in reasons(pronoun).kept for e in c.knowledge.values())
+        )
+        shown = list(islice(contested, most))
+    if not shown:
+        raise InputError("no pronoun has two candidates that this model's knowledge weighs", corpus)
+    draw_attention(shown, figure)
+
+
+@app.command()
+def knowledge(
+    corpus: Corpus,
+    figure: Annotated[Path | None, typer.Option(help="Also draw it: .png, .svg or .pdf.")] = None,
+    source: Annotated[
+        list[str] | None, typer.Option(help="A source's name; may be repeated. Default: our three.")
+    ] = None,
+    packages: Packages = None,
+) -> None:
+    """How often plurality and gender are right, and what the preference table covers."""
+    check_picture(figure)
+    include(packages)
+    from kcoref.experiments.pronoun_analysis import knowledge_table, tally_values
+    from kcoref.knowledge.source import build_source
+    from kcoref.plugin import CorpusReader
+
+    sources = list(map(build_source, source or ["plurality", "animacy_gender", "preference"]))
+    examples = (each["examples"].metadata for each in CorpusReader(mentions="gold").read(corpus))
+    tallies = tally_values(sources, examples, corpus)
+    if figure:
+        from kcoref.experiments.pronoun_pictures import draw_values
+
+        draw_values(tallies, figure)
+    knowledge_table(tallies).show()
+
+
+@app.command()
+def disagreements(
+    first: Results,
+    second: Results,
+    most: Annotated[int, typer.Option(min=1, help="Pronouns to list.")] = 20,
+    markdown: Annotated[Path | None, typer.Option(help="Also write the table here.")] = None,
+) -> None:
+    """The pronouns that only one of two systems gets right, side by side (table 4)."""
+    from kcoref.experiments import study_report as report
+    from kcoref.experiments.outcomes import Outcome
+
+    pairs = report.disagreements(Outcome.read(first), Outcome.read(second))
+    names = ["/".join(path.resolve().parts[-3:-1]) for path in (first, second)]
+    table = report.disagreement_table(names, pairs, most)
+    if markdown:
+        with replacing(markdown) as scratch:
+            scratch.write_text(table.markdown(), encoding="utf-8")
+    table.show()

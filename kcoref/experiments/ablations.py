@@ -1,0 +1,26 @@
+"""The variants of a pronoun model's config, whatever knowledge sources it lists."""
+
+from kcoref.experiments.training import Config
+from kcoref.knowledge.source import options_of
+
+COMPLETE = "complete"
+
+
+def ablations_of(complete: Config) -> dict[str, Config]:
+    """For the shipped config, these equal the files in training_config/ablations."""
+
+    def changed(**model: object) -> Config:
+        return complete | {"model": complete["model"] | model}
+
+    sources = complete["model"]["knowledge"]
+    without_one = {
+        f"no_{options_of(left_out).get('type')}": changed(
+            knowledge=[source for source in sources if source is not left_out]
+        )
+        for left_out in sources
+    }
+    return without_one | {
+        "no_attention": changed(attention=False),
+        "no_knowledge": changed(knowledge=[]),
+        "feature_concatenation": changed(concatenate=True),
+    }

@@ -1,0 +1,129 @@
+"""Training and scoring several systems on the same corpora. Each run is FOLDER/SYSTEM/seed-N."""
+
+import hashlib
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from allennlp.common import Params
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import DatasetReader
+from allennlp.models import Model
+from allennlp.models.archival import load_archive
+
+from kcoref.baselines.clusters import cluster_mates
+from kcoref.baselines.recent import nearest_earlier
+from kcoref.baselines.sieve import sieve
+from kcoref.document import Gold
+from kcoref.errors import InputError
+from kcoref.experiments.outcomes import Chooser, Outcome, outcome_of
+from kcoref.experiments.ranker_schedule import Schedule
+from kcoref.experiments.training import Config, read_config, train
+from kcoref.features.candidates import window_candidates
+from kcoref.features.labels import align
+from kcoref.inference.scores import total_scores
+from kcoref.plugin.archives import output_for
+from kcoref.plugin.pronoun_model import PronounModel
+from kcoref.plugin.ranker_model import RankerModel
+from kcoref.plugin.reader import CorpusReader, Example
+
+UNSEEDED = ("recent", "sieve", "statistical")  # they give the same result every time
+BASELINES = (*UNSEEDED, "deep_rl", "end_to_end")
+_DATA = ("dataset_reader", "validation_dataset_reader", "train_data_path", "validation_data_path")
+
+
+@dataclass(frozen=True)
+class Study:
+    folder: Path
+    configs: Path  # the folder of the baselines' configs
+    complete: Config  # its reader and data serve the baselines too
+    variants: Mapping[str, Config]
+    tests: Sequence[str]
+    baseline_overrides: Mapping[str, Mapping[str, Any]]
+
+    def outcomes(self, system: str, seed: int) -> dict[str, Outcome]:
+        """By test corpus. Only what is missing is trained and scored."""
+        run = self.folder / system / f"seed-{seed}"
+        trained = self._train(system, seed, run)
+        paths = {test: run / self._file_name(test) for test in self.tests}
+        if missing := [test for test, path in paths.items() if not path.exists()]:
+            choose = self._chooser(system, trained)
+            for test in missing:
+                outcome_of(choose, self.examples[test]).write(paths[test])
+        return {test: Outcome.read(path) for test, path in paths.items()}
+
+    @cached_property
+    def examples(self) -> dict[str, list[Example]]:
+        """Of each test corpus."""
+        return {test: self.read(test, training=False) for test in self.tests}
+
+    def read(self, paths: str | Sequence[str], *, training: bool) -> list[Example]:
+        key = "dataset_reader" if training else "validation_dataset_reader"
+        try:
+            settings = self.complete.get(key, self.complete["dataset_reader"])
+            reader: CorpusReader = DatasetReader.from_params(Params(settings).duplicate())
+        except ConfigurationError as error:
+            raise InputError(str(error)) from None
+        found = [instance["examples"].metadata for instance in reader.read(paths)]
+        if unlabelled := [example.document.id for example in found if not example.document.gold]:
+            raise InputError(f"document {unlabelled[0]!r} has no labels", str(paths))
+        return found
+
+    def _file_name(self, test: str) -> str:
+        """Results are never taken for those of other documents or settings."""
+        documents = [example.document for example in self.examples[test]]
+        content = repr(documents) + json.dumps(self._data, sort_keys=True)
+        name = "-".join(re.findall(r"[^\W_]+", "/".join(Path(test).parts[-2:])))
+        return f"links-{name}-{hashlib.sha256(content.encode()).hexdigest()[:8]}.json"
+
+    @property
+    def _data(self) -> Config:
+        return {key: self.complete[key] for key in _DATA if key in self.complete}
+
+    def _train(self, system: str, seed: int, run: Path) -> Path:
+        """The folder that holds the archive, for a system that has one."""
+        seeds = dict.fromkeys(("random_seed", "numpy_seed", "pytorch_seed"), seed)
+        own = {**self._data, **seeds, **self.baseline_overrides.get(system, {})}
+        if system in self.variants:
+            train(self.variants[system] | seeds, run)
+        elif system == "end_to_end":
+            train(read_config(self.configs / "end_to_end.jsonnet", own), run)
+        elif system == "deep_rl":
+            Schedule(run, self.configs, overrides=own).run("reward_rescaling")
+            return run / "reward_rescaling"
+        return run
+
+    def _chooser(self, system: str, trained: Path) -> Chooser:
+        if system == "recent":
+            return lambda e: nearest_earlier(e.mentions, window_candidates(e.parse, e.mentions))
+        if system == "sieve":
+            return lambda e: _mates(e, sieve(e.parse, e.mentions))
+        if system == "statistical":
+            from kcoref.baselines.statistical import StatisticalSystem
+
+            read = self.read(self.complete["train_data_path"], training=True)
+            fitted = StatisticalSystem(
+                [(e.parse, e.mentions, e.document.gold) for e in read if e.document.gold]
+            )
+            return lambda e: _mates(e, fitted.entities(e.parse, e.mentions))
+        archive = load_archive(trained / "model.tar.gz")
+        return partial(self._choose, archive.model.eval(), archive.validation_dataset_reader)
+
+    def _choose(self, model: Model, reader: CorpusReader, example: Example) -> np.ndarray:
+        (instance,) = reader._instances([example.document], [example.parse])
+        output = output_for(model, reader, instance)
+        if isinstance(model, PronounModel):
+            return np.asarray(total_scores(output["scores"][0]) > 0)
+        if isinstance(model, RankerModel):  # it may have detected other mentions than these
+            clusters = Gold(model.decoder.decode(output["scores"][0], "").clusters)
+            return _mates(example, align(example.parse, example.mentions, clusters).entities)
+        return _mates(example, output["entities"][0])
+
+
+def _mates(example: Example, entities: Sequence[int] | np.ndarray) -> np.ndarray:
+    return cluster_mates(entities, window_candidates(example.parse, example.mentions))
