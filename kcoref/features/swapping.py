@@ -1,4 +1,4 @@
-"""Gender-swapped copies of parsed text, for training. Token positions, and so labels, hold."""
+"""Copies of parsed text with other genders, for training. Token positions, and so labels, hold."""
 
 from dataclasses import replace
 from random import Random
@@ -10,6 +10,9 @@ _PRONOUNS = {"he": "she", "she": "he", "him": "her", "hers": "his"}
 _PRONOUNS |= {"himself": "herself", "herself": "himself"}
 _PLURALS = {"men": "women", "women": "men", "wives": "husbands", "husbands": "wives"}
 _PLURALS |= {"ladies": "gentlemen", "gentlemen": "ladies"}
+_THEY = {"he": "they", "she": "they", "him": "them", "her": "them", "his": "theirs"}
+_THEY |= {"hers": "theirs", "himself": "themselves", "herself": "themselves"}
+_PLURAL_VERBS = {"is": "are", "was": "were", "'s": "'re"}
 _OPPOSITE = {"masculine": "feminine", "feminine": "masculine"}
 
 
@@ -51,3 +54,21 @@ class GenderSwapper:
         if word.endswith("s") and word[:-1] in counterparts and word not in _PLURALS:
             return counterparts[word[:-1]] + "s"
         return _PLURALS.get(word) or renamed.get(word)
+
+
+def with_singular_they(parse: Parse) -> Parse:
+    """Every *he* and *she* becomes *they*, which the corpora seldom use for a named person."""
+    words, lemmas, tags = list(parse.words), list(parse.lemmas), list(parse.tags)
+    for token, word in enumerate(parse.lowered):
+        if word not in _THEY:
+            continue
+        lemmas[token] = new = "their" if parse.deps[token] == "poss" else _THEY[word]
+        words[token] = new.capitalize() if words[token][0].isupper() else new
+        if new == "they":
+            verb = min(
+                [parse.heads[token], *parse.dependents(parse.heads[token], "aux", "auxpass")]
+            )
+            present = parse.tags[verb] == "VBZ"
+            words[verb] = _PLURAL_VERBS.get(words[verb], lemmas[verb] if present else words[verb])
+            tags[verb] = "VBP" if present else tags[verb]
+    return replace(parse, words=words, lemmas=lemmas, tags=tags)

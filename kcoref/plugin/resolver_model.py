@@ -16,7 +16,7 @@ from torch import Tensor
 from kcoref.document import Coverage, Parse
 from kcoref.errors import InputError, ModelError
 from kcoref.features.labels import Alignment, Labels, align, label
-from kcoref.features.swapping import GenderSwapper
+from kcoref.features.swapping import GenderSwapper, with_singular_they
 from kcoref.features.windows import Windower
 from kcoref.features.words import WORD_FEATURE_SIZES
 from kcoref.inference.calibration import UNCALIBRATED
@@ -41,6 +41,7 @@ from kcoref.plugin.validation import Validation
 from kcoref.runtime.bundle import DEFAULT_BUNDLE, read_manifest
 
 _BOUNDARY_WEIGHT = 0.3
+_SHORT = 100  # words; in a longer text, several people as *they* would be beyond any reader
 _FULL_SPANS = (Coverage.COMPLETE, Coverage.ENTITIES, Coverage.MENTIONS)
 
 
@@ -156,6 +157,8 @@ class ResolverModel(CorefModel):
             parse = replace(parse, turns=())
         if random.random() < self._swap_gender:
             parse = self._swapper.swapped(parse, random.Random(random.random()))
+        if len(parse) < _SHORT and random.random() < self._swap_gender / 4:
+            parse = with_singular_they(parse)
         return parse
 
     def _losses(self, scores: Scores, alignment: Alignment) -> list[Tensor]:

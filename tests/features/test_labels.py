@@ -7,7 +7,7 @@ from kcoref.document import Coverage, Gold
 from kcoref.features.candidates import chain_candidates, window_candidates
 from kcoref.features.labels import align, gold_mentions, label
 from kcoref.features.pairs import MENTION_FEATURE_SIZES, PAIR_FEATURE_SIZES, MentionTable
-from kcoref.features.swapping import GenderSwapper
+from kcoref.features.swapping import GenderSwapper, with_singular_they
 from kcoref.knowledge.lexicon import load_lexicon
 from kcoref.metrics.links import count_links, link_scores
 from kcoref.syntax.mentions import detect_mentions
@@ -88,3 +88,8 @@ def test_swapping_changes_pronouns_nouns_and_names_alike(parse):
     assert " ".join(middle) == "told his aunt that she could call him , so the nurse thanked"
     assert first == last
     assert lexicon.first_names[first.lower()] == "masculine"
+
+
+def test_singular_they_takes_plural_verbs(parse):
+    words = with_singular_they(parse("She has lost her key, so he thinks he is helping her.")).words
+    assert " ".join(words) == "They have lost their key , so they think they are helping them ."
