@@ -74,6 +74,15 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
+@contextmanager
+def writing(path: Path) -> Iterator[TextIO]:
+    """A UTF-8 file, compressed if its name says so, that appears only if the block ends well."""
+    import smart_open
+
+    with replacing(path) as scratch, smart_open.open(scratch, "w", encoding="utf-8") as file:
+        yield file
+
+
 def usable_cores() -> int:
     affinity = getattr(os, "sched_getaffinity", None)
     return len(affinity(0)) if affinity else os.cpu_count() or 1

@@ -12,7 +12,7 @@ from kcoref.apps.research import CONFIGS, Packages, include, json_object
 from kcoref.errors import InputError
 from kcoref.experiments.ablations import COMPLETE, ablations_of
 from kcoref.experiments.training import Config, read_config
-from kcoref.files import replacing
+from kcoref.files import writing
 
 if TYPE_CHECKING:
     from kcoref.experiments.study import Study
@@ -30,7 +30,9 @@ def ablate(
     ] = None,
     baselines: Annotated[bool, typer.Option("--baselines", help="Add all five.")] = False,
     seeds: Annotated[int, typer.Option(min=1, help="Runs of each trained system.")] = 3,
-    mentions: Mentions = Mentions.GOLD,
+    mentions: Annotated[
+        Mentions | None, typer.Option(help="Default: the config's, else gold.")
+    ] = None,
     every: Annotated[int, typer.Option(min=1, help="Train on one document in so many.")] = 1,
     config: Annotated[
         Path | None, typer.Option(help="The complete model. Default: pronoun.jsonnet.")
@@ -45,16 +47,19 @@ def ablate(
     """Measure what each knowledge source is worth. Run it again to go on from where it stopped."""
     if bool(train) != bool(dev):
         raise InputError("give both --train and --dev, or neither")
-    changes = json_object(overrides, "--overrides") | {"dataset_reader.mentions": mentions.value}
+    changes = json_object(overrides, "--overrides")
     changes |= {"train_data_path": train, "validation_data_path": dev} if train else {}
     by_baseline = json_object(baseline_overrides, "--baseline-overrides")
     for name, own in by_baseline.items():
         if name not in ("deep_rl", "end_to_end") or not isinstance(own, dict):
             raise InputError('--baseline-overrides takes objects under "deep_rl" and "end_to_end"')
     include(packages)
-    from kcoref.experiments.study import BASELINES, UNSEEDED, Study
+    from kcoref.experiments.study import BASELINES, DATA_KEYS, UNSEEDED, Study
 
-    complete = _pronoun_config(config or configs / "pronoun.jsonnet", changes, every)
+    complete = _pronoun_config(config or configs / "pronoun.jsonnet", changes)
+    kind = mentions.value if mentions else complete["dataset_reader"].get("mentions", "gold")
+    complete = _with_readers(complete, kind, every)
+    data = {key: complete[key] for key in DATA_KEYS if key in complete}
     variants = {COMPLETE: complete} | ablations_of(complete)
     wanted = dict.fromkeys(
         [*(BASELINES if baselines else ()), *(() if systems else variants)], seeds
@@ -64,7 +69,7 @@ def ablate(
         name, count = (given[1], int(given[2])) if given else (system, seeds)
         if name.lower().endswith((".jsonnet", ".json")):
             path, name = Path(name), Path(name).stem.lower()
-            own = _pronoun_config(path, changes, every)
+            own = _pronoun_config(path, changes) | data
             if name in BASELINES or variants.setdefault(name, own) != own:
                 raise InputError(f"another system is called {name}; rename the file", path)
         known = {other.lower(): other for other in (*variants, *BASELINES)}
@@ -76,14 +81,34 @@ def ablate(
     _report(Study(folder, configs, complete, variants, tests, by_baseline), wanted)
 
 
-def _pronoun_config(path: Path, changes: dict[str, Any], every: int) -> Config:
+def _pronoun_config(path: Path, changes: dict[str, Any]) -> Config:
     config = read_config(path, changes)
-    if config.get("model", {}).get("type") != "kcoref_pronoun":
+    model = config.get("model")
+    if not isinstance(model, dict) or model.get("type") != "kcoref_pronoun":
         raise InputError("not a config of the pronoun model", path)
-    if every > 1:
-        reader = config["dataset_reader"]
-        config |= {"dataset_reader": reader | {"every": every}, "validation_dataset_reader": reader}
+    sources = model.get("knowledge")
+    if not isinstance(sources, list) or not all(isinstance(s, str | dict) for s in sources):
+        raise InputError("model.knowledge must be a list of sources", path)
+    for key in ("dataset_reader", "train_data_path", "validation_data_path"):
+        if not config.get(key):
+            raise InputError(f"has no {key}", path)
+    if config["dataset_reader"].get("language", "en") != "en":
+        raise InputError("the knowledge sources and the baselines are for English only", path)
     return config
+
+
+def _with_readers(config: Config, mentions: str, every: int) -> Config:
+    """Only the training data is ever thinned."""
+    training = config["dataset_reader"] | {"mentions": mentions}
+    training |= {"every": every} if every > 1 else {}
+    given = config.get("validation_dataset_reader", training) | {"mentions": mentions}
+    testing = {k: v for k, v in given.items() if k not in ("every", "least_pronoun_share")}
+    differs = testing != training or "validation_dataset_reader" in config
+    return (
+        config
+        | {"dataset_reader": training}
+        | ({"validation_dataset_reader": testing} if differs else {})
+    )
 
 
 def _listed(paths: str | list[str]) -> list[str]:
@@ -92,6 +117,7 @@ def _listed(paths: str | list[str]) -> list[str]:
 
 def _report(study: "Study", wanted: dict[str, int]) -> None:
     from kcoref.experiments import study_report as report
+    from kcoref.experiments.study import BASELINES
 
     # Reading comes first, so that a bad path stops the command before any training.
     examples = {
@@ -100,21 +126,32 @@ def _report(study: "Study", wanted: dict[str, int]) -> None:
         **study.examples,
     }
     corpora = {name: report.corpus_figures(own) for name, own in examples.items()}
+    study.claim(examples["training"] + examples["dev"])
     runs = {
         system: [study.outcomes(system, seed) for seed in range(1, count + 1)]
         for system, count in wanted.items()
     }
+    for system, count in study.scored().items():  # by earlier commands
+        seeds = range(len(runs.setdefault(system, [])) + 1, count + 1)
+        runs[system] += [study.outcomes(system, seed, as_it_was=True) for seed in seeds]
+    order = [*BASELINES, *study.variants, *runs]
+    runs = {system: runs[system] for system in order if system in runs}
+    reader = study.complete["dataset_reader"]
+    setting = {"mentions": reader["mentions"], "every": reader.get("every", 1)}
     results = {
         test: report.system_figures({name: [run[test] for run in runs[name]] for name in runs})
         for test in study.tests
     }
-    tables = [report.corpus_table(corpora), *(report.system_table(*r) for r in results.items())]
+    tables = [report.corpus_table(corpora, setting["mentions"])]
+    tables += [report.system_table(*result, **setting) for result in results.items()]
     files = {
         "tables.md": "\n".join(table.markdown() for table in tables),
-        "tables.json": json.dumps({"version": 1, "corpora": corpora, "results": results}, indent=1),
+        "tables.json": json.dumps(
+            {"version": 1, **setting, "corpora": corpora, "results": results}, indent=1
+        ),
     }
     for name, text in files.items():
-        with replacing(study.folder / name) as scratch:
-            scratch.write_text(text, encoding="utf-8")
+        with writing(study.folder / name) as file:
+            file.write(text)
     for table in tables:
         table.show()

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from kcoref.apps.research import Packages, check_picture, include
+from kcoref.apps.research import Packages, check_picture, include, json_object
 from kcoref.errors import InputError
-from kcoref.files import replacing
+from kcoref.files import writing
 
 app = typer.Typer(no_args_is_help=True, help="Study a pronoun model and its knowledge.")
 
@@ -30,13 +30,16 @@ def pruning(archive: Archive, corpus: Corpus, figure: Picture, packages: Package
 
     with opened(archive) as model:
         before, *points = curve = pruning_curve(model, corpus)
+        mentions = model.config["dataset_reader"].get("mentions", "detected")
     draw_pruning(curve, figure)
     rows = [
         [f"{point.threshold:.0e}", f"{point.mean_kept:.1f}", str(point.most_kept)]
         + [f"{100 * point.scores[f'all_{name}']:.1f}" for name in ("precision", "recall", "f1")]
         for point in points
     ]
-    title = f"Before pruning: {before.mean_kept:.1f} candidates, {before.most_kept} at most"
+    title = (
+        f"With {mentions} mentions; unpruned: mean {before.mean_kept:.1f}, most {before.most_kept}"
+    )
     Table(title, ["Threshold", "Mean kept", "Most kept", "P", "R", "F1"], rows).show()
 
 
@@ -74,18 +77,22 @@ def knowledge(
     corpus: Corpus,
     figure: Annotated[Path | None, typer.Option(help="Also draw it: .png, .svg or .pdf.")] = None,
     source: Annotated[
-        list[str] | None, typer.Option(help="A source's name; may be repeated. Default: our three.")
+        list[str] | None, typer.Option(help="A name, or JSON as in a config. Default: our three.")
     ] = None,
     packages: Packages = None,
 ) -> None:
-    """How often plurality and gender are right, and what the preference table covers."""
+    """How often plurality and gender are right, and what preference covers, in English."""
     check_picture(figure)
     include(packages)
     from kcoref.experiments.pronoun_analysis import knowledge_table, tally_values
     from kcoref.knowledge.source import build_source
     from kcoref.plugin import CorpusReader
 
-    sources = list(map(build_source, source or ["plurality", "animacy_gender", "preference"]))
+    named = source or ["plurality", "animacy_gender", "preference"]
+    try:
+        sources = [build_source(json_object(s, "--source") if "{" in s else s) for s in named]
+    except TypeError as error:
+        raise InputError(f"--source: {error}; give its options as JSON, as in a config") from None
     examples = (each["examples"].metadata for each in CorpusReader(mentions="gold").read(corpus))
     tallies = tally_values(sources, examples, corpus)
     if figure:
@@ -110,6 +117,6 @@ def disagreements(
     names = ["/".join(path.resolve().parts[-3:-1]) for path in (first, second)]
     table = report.disagreement_table(names, pairs, most)
     if markdown:
-        with replacing(markdown) as scratch:
-            scratch.write_text(table.markdown(), encoding="utf-8")
+        with writing(markdown) as file:
+            file.write(table.markdown())
     table.show()

@@ -10,7 +10,7 @@ import typer
 
 import kcoref
 from kcoref.errors import InputError
-from kcoref.files import replacing
+from kcoref.files import writing
 
 
 class Mentions(StrEnum):
@@ -50,9 +50,9 @@ def evaluate(
     if not figures and not conll:
         raise InputError("no document has labels to score against", ", ".join(corpora))
     figures |= rewrite_figures(pairs)
-    counts = count_mistakes(pairs)
+    counts = count_mistakes(pairs, by_rule=not (model and model.is_file()))
     if conll:
-        with replacing(conll) as scratch, scratch.open("w", encoding="utf-8") as file:
+        with writing(conll) as file:
             for document, result in pairs:
                 parse = result._parse
                 ours = replace(

@@ -12,7 +12,7 @@ import typer
 from kcoref.apps import options
 from kcoref.document import Document
 from kcoref.errors import InputError
-from kcoref.files import destination, replacing
+from kcoref.files import destination, writing
 
 # A thousand characters or so, up to the end of a sentence.
 _PASSAGE = re.compile(r"\S(?s:.{800,1600}?[a-z][.!?][\"”’]?(?=\s|$)|.{0,1600})")
@@ -46,7 +46,7 @@ def label(
 
     parser, labeller = Parser(), FreeLabeller(Kinds(load_lexicon()))
     chosen = iter(tqdm(islice(passages(), 0, None, every), unit=" passages", disable=None))
-    with replacing(output) as scratch, scratch.open("w", encoding="utf-8") as file:
+    with writing(output) as file:
         while batch := list(islice(chosen, 16)):
             for parse in parser.parse_all(batch):
                 file.writelines(json.dumps(record) + "\n" for record in labeller.records(parse))

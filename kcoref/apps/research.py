@@ -29,6 +29,8 @@ def include(packages: list[str] | None) -> None:
     from allennlp.common.util import import_module_and_submodules
 
     for package in packages or ():
+        if not all(map(str.isidentifier, package.split("."))):
+            raise InputError(f"--include-package takes a module's name, not a path: {package}")
         try:
             import_module_and_submodules(package)
         except ModuleNotFoundError as error:

@@ -13,11 +13,12 @@ def ablations_of(complete: Config) -> dict[str, Config]:
         return complete | {"model": complete["model"] | model}
 
     sources = complete["model"]["knowledge"]
+    names = [options_of(source).get("type") for source in sources]
     without_one = {
-        f"no_{options_of(left_out).get('type')}": changed(
-            knowledge=[source for source in sources if source is not left_out]
+        f"no_{left_out}": changed(
+            knowledge=[s for s, name in zip(sources, names, strict=True) if name != left_out]
         )
-        for left_out in sources
+        for left_out in names
     }
     return without_one | {
         "no_attention": changed(attention=False),

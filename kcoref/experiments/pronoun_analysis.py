@@ -10,7 +10,7 @@ import torch
 
 from kcoref.errors import InputError, ModelError
 from kcoref.experiments.tables import Table
-from kcoref.features.candidates import window_candidates
+from kcoref.features.candidates import MOST_IN_WINDOW, window_candidates
 from kcoref.features.labels import label
 from kcoref.features.survivors import knowledge_values
 from kcoref.inference.scores import total_scores
@@ -44,7 +44,8 @@ class Tally(NamedTuple):
 
 @torch.no_grad()
 def pruning_curve(archive: OpenArchive, corpus: str) -> list[Pruning]:
-    """F_k is worked out again at each threshold, since it depends on who the rivals are."""
+    """F_k is worked out again at each threshold, since it depends on who the rivals are.
+    The model's cap on survivors is lifted, so that the curve shows the threshold alone."""
     model = archive.model
     if not isinstance(model, PronounModel) or "knowledge" not in model.network.stages:
         raise ModelError("only a pronoun model with a knowledge layer prunes its candidates")
@@ -64,7 +65,9 @@ def pruning_curve(archive: OpenArchive, corpus: str) -> list[Pruning]:
         asked = candidates.mask.any(1)
         kept[0.0] += candidates.mask[asked].sum(1).tolist()
         for threshold in THRESHOLDS:
-            layer = replace(model.scorer.knowledge, threshold=threshold)
+            layer = replace(
+                model.scorer.knowledge, threshold=threshold, most_survivors=MOST_IN_WINDOW
+            )
             total = total_scores(
                 model.network.detached(layer.apply(model.network, context, vectors))
             )

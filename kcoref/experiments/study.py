@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,7 @@ from kcoref.experiments.ranker_schedule import Schedule
 from kcoref.experiments.training import Config, read_config, train
 from kcoref.features.candidates import window_candidates
 from kcoref.features.labels import align
+from kcoref.files import writing
 from kcoref.inference.scores import total_scores
 from kcoref.plugin.archives import output_for
 from kcoref.plugin.pronoun_model import PronounModel
@@ -34,7 +36,12 @@ from kcoref.plugin.reader import CorpusReader, Example
 
 UNSEEDED = ("recent", "sieve", "statistical")  # they give the same result every time
 BASELINES = (*UNSEEDED, "deep_rl", "end_to_end")
-_DATA = ("dataset_reader", "validation_dataset_reader", "train_data_path", "validation_data_path")
+DATA_KEYS = (
+    "dataset_reader",
+    "validation_dataset_reader",
+    "train_data_path",
+    "validation_data_path",
+)
 
 
 @dataclass(frozen=True)
@@ -46,13 +53,38 @@ class Study:
     tests: Sequence[str]
     baseline_overrides: Mapping[str, Mapping[str, Any]]
 
-    def outcomes(self, system: str, seed: int) -> dict[str, Outcome]:
-        """By test corpus. Only what is missing is trained and scored."""
+    def scored(self) -> dict[str, int]:
+        """How many seeds of each system have results in the folder."""
+        runs = {
+            path.parts[len(self.folder.parts) :][:2]
+            for path in self.folder.glob("*/seed-*/**/links-*.json")
+        }
+        return {
+            system: next(n for n in count() if (system, f"seed-{n + 1}") not in runs)
+            for system, _ in sorted(runs)
+            if (system, "seed-1") in runs
+        }
+
+    def claim(self, examples: Sequence[Example]) -> None:
+        """A folder's runs all learn from the same documents, read in the same way."""
+        path, digest = self.folder / "data.sha256", self._digest(examples)
+        if not path.exists():
+            with writing(path) as file:
+                file.write(digest)
+        elif path.read_text(encoding="utf-8").strip() != digest:
+            cause = "holds runs on other training or dev data, or other mentions; use a new folder"
+            raise InputError(cause, self.folder)
+
+    def outcomes(self, system: str, seed: int, *, as_it_was: bool = False) -> dict[str, Outcome]:
+        """By test corpus. Only what is missing is trained and scored. `as_it_was` takes a finished
+        run whatever its settings."""
         run = self.folder / system / f"seed-{seed}"
-        trained = self._train(system, seed, run)
+        if not as_it_was:
+            self._train(system, seed, run)
+        run = run / "reward_rescaling" if system == "deep_rl" else run
         paths = {test: run / self._file_name(test) for test in self.tests}
         if missing := [test for test, path in paths.items() if not path.exists()]:
-            choose = self._chooser(system, trained)
+            choose = self._chooser(system, run)
             for test in missing:
                 outcome_of(choose, self.examples[test]).write(paths[test])
         return {test: Outcome.read(path) for test, path in paths.items()}
@@ -76,17 +108,18 @@ class Study:
 
     def _file_name(self, test: str) -> str:
         """Results are never taken for those of other documents or settings."""
-        documents = [example.document for example in self.examples[test]]
-        content = repr(documents) + json.dumps(self._data, sort_keys=True)
         name = "-".join(re.findall(r"[^\W_]+", "/".join(Path(test).parts[-2:])))
-        return f"links-{name}-{hashlib.sha256(content.encode()).hexdigest()[:8]}.json"
+        return f"links-{name}-{self._digest(self.examples[test])[:8]}.json"
+
+    def _digest(self, examples: Sequence[Example]) -> str:
+        content = repr([e.document for e in examples]) + json.dumps(self._data, sort_keys=True)
+        return hashlib.sha256(content.encode()).hexdigest()
 
     @property
     def _data(self) -> Config:
-        return {key: self.complete[key] for key in _DATA if key in self.complete}
+        return {key: self.complete[key] for key in DATA_KEYS if key in self.complete}
 
-    def _train(self, system: str, seed: int, run: Path) -> Path:
-        """The folder that holds the archive, for a system that has one."""
+    def _train(self, system: str, seed: int, run: Path) -> None:
         seeds = dict.fromkeys(("random_seed", "numpy_seed", "pytorch_seed"), seed)
         own = {**self._data, **seeds, **self.baseline_overrides.get(system, {})}
         if system in self.variants:
@@ -95,8 +128,6 @@ class Study:
             train(read_config(self.configs / "end_to_end.jsonnet", own), run)
         elif system == "deep_rl":
             Schedule(run, self.configs, overrides=own).run("reward_rescaling")
-            return run / "reward_rescaling"
-        return run
 
     def _chooser(self, system: str, trained: Path) -> Chooser:
         if system == "recent":

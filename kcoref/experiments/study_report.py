@@ -65,16 +65,22 @@ def _f1(total: np.ndarray) -> float:
     return _scores(total)["all_f1"]
 
 
-def corpus_table(corpora: Mapping[str, Figures]) -> Table:
+def corpus_table(corpora: Mapping[str, Figures], mentions: str) -> Table:
     header = ["Corpus", "Documents", "Third personal", "Possessive", "All"]
     rows = [
         [name, *(f"{n:,}" if isinstance(n, int) else f"{n:.1f}" for n in figures.values())]
         for name, figures in corpora.items()
     ]
-    return Table("Pronouns with a right candidate", [*header, "Candidates", "Right ones"], rows)
+    return Table(
+        f"Pronouns with a right candidate, among {mentions} mentions",
+        [*header, "Candidates", "Right ones"],
+        rows,
+    )
 
 
-def system_table(corpus: str, systems: Mapping[str, Figures]) -> Table:
+def system_table(
+    corpus: str, systems: Mapping[str, Figures], *, mentions: str, every: int
+) -> Table:
     def row(name: str, figures: Figures) -> list[str]:
         groups = [
             " / ".join(
@@ -95,7 +101,9 @@ def system_table(corpus: str, systems: Mapping[str, Figures]) -> Table:
 
     header = ["System", "Seeds", "Third personal", "Possessive", "All", "Spread of F1"]
     rows = [row(name, figures) for name, figures in systems.items()]
-    return Table(f"Link P / R / F1 on {corpus}", [*header, "F1 against complete (95%)"], rows)
+    title = f"Link P / R / F1 on {corpus}, with {mentions} mentions"
+    title += f", trained on one document in {every}" if every > 1 else ""
+    return Table(title, [*header, "F1 against complete (95%)"], rows)
 
 
 def disagreements(first: Outcome, second: Outcome) -> list[tuple[Case, Case]]:

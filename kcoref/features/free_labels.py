@@ -56,11 +56,13 @@ class FreeLabeller:
         by_word = defaultdict(list)
         for mention in nouns:
             by_word[parse.lowered[mention.head]].append(mention)
-        swapped = set()
+        swapped: set[Mention] = set()
         for mention in nouns:
             mates = by_word[parse.lowered[mention.head]]
             earlier = next((m for m in reversed(mates) if m.head < mention.head), None)
             if not earlier or swapped & set(mates) or not _is_repeat(parse, earlier, mention):
+                continue
+            if any(_overlap(other, own) for other in swapped for own in (mention, earlier)):
                 continue
             if len({self._kinds.of(parse, m) for m in mates} & _GENDERS) > 1:
                 continue  # a shared surname
@@ -98,11 +100,20 @@ def _is_repeat(parse: Parse, earlier: Mention, later: Mention) -> bool:
         and parse.sentence_of[head] - parse.sentence_of[earlier.head] <= 1
         and earlier.end <= later.start
         and later.end == head + 1
+        and not parse.dependents(head, "poss")
         and (later.kind == "proper" or words[0] in ("the", "this", "these"))
         and words[0] not in ("a", "an")
         and words[-1] not in _NO_REFERENT
         and set(words) <= {*parse.lowered[slice(*earlier.span)], "the", "this", "these"}
     )
+
+
+def _overlap(first: Mention, second: Mention) -> bool:
+    return first.start < second.end and second.start < first.end
+
+
+def _lies_in(inner: Mention, outer: Mention) -> bool:
+    return outer.start <= inner.head < outer.end
 
 
 def _extent(parse: Parse, swaps: list[_Swap]) -> Span:
@@ -126,7 +137,8 @@ def _record(parse: Parse, swaps: list[_Swap]) -> dict[str, Any]:
     clusters = []
     for swap in swaps:
         inside = [m for m in swap.mates if first <= m.start and m.end <= last]
-        spans = [parse.char_span(m.span) for m in inside if m != swap.mention]
+        kept = [m for m in inside if not any(_lies_in(m, other.mention) for other in swaps)]
+        spans = [parse.char_span(mention.span) for mention in kept]
         clusters.append(sorted([moved(a), moved(b)] for a, b in [*spans, _edit(parse, swap)[0]]))
     return {"text": text, "clusters": clusters, "coverage": "pronouns"}
 

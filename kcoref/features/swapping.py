@@ -64,11 +64,26 @@ def with_singular_they(parse: Parse) -> Parse:
             continue
         lemmas[token] = new = "their" if parse.deps[token] == "poss" else _THEY[word]
         words[token] = new.capitalize() if words[token][0].isupper() else new
-        if new == "they":
-            verb = min(
-                [parse.heads[token], *parse.dependents(parse.heads[token], "aux", "auxpass")]
+        for verb in _finite_verbs(parse, token) if new == "they" else ():
+            is_present, old = parse.tags[verb] == "VBZ", parse.lowered[verb]
+            is_has = old == "'s" and _is_perfect(parse, verb)
+            plural = (
+                "'ve" if is_has else _PLURAL_VERBS.get(old, lemmas[verb] if is_present else old)
             )
-            present = parse.tags[verb] == "VBZ"
-            words[verb] = _PLURAL_VERBS.get(words[verb], lemmas[verb] if present else words[verb])
-            tags[verb] = "VBP" if present else tags[verb]
+            words[verb] = plural.capitalize() if words[verb].istitle() else plural
+            tags[verb] = "VBP" if is_present else tags[verb]
     return replace(parse, words=words, lemmas=lemmas, tags=tags)
+
+
+def _finite_verbs(parse: Parse, subject: int) -> list[int]:
+    verbs = [parse.heads[subject]]
+    for verb in verbs:  # grows
+        conjuncts = parse.dependents(verb, "conj")
+        verbs += [other for other in conjuncts if not parse.dependents(other, "nsubj", "nsubjpass")]
+    return [min([verb, *parse.dependents(verb, "aux", "auxpass")]) for verb in verbs]
+
+
+def _is_perfect(parse: Parse, auxiliary: int) -> bool:
+    verb = parse.heads[auxiliary]
+    is_active = parse.deps[auxiliary] == "aux" or parse.lowered[verb] in ("got", "been")
+    return is_active and parse.tags[verb] != "VBG"

@@ -22,19 +22,26 @@ class Mistake(NamedTuple):
     in_dialogue: bool
 
 
-def count_mistakes(pairs: Sequence[tuple[Document, Result]]) -> dict[str, int]:
-    """By cause, and of all those, how many are in dialogue."""
+def count_mistakes(
+    pairs: Sequence[tuple[Document, Result]], *, by_rule: bool = True
+) -> dict[str, int]:
+    """By cause, and of all those, how many are in dialogue. Unless the mentions are those of
+    `detect_mentions`, missed ones cannot be told apart."""
     judged = [
-        list(mistakes(result, document.gold))
+        list(mistakes(result, document.gold, by_rule=by_rule))
         for document, result in pairs
         if document.gold and document.gold.coverage in Evaluation.ANSWERS_JUDGED
     ]
     counts = Counter(mistake.cause for found in judged for mistake in found)
     counts["in_dialogue"] = sum(mistake.in_dialogue for found in judged for mistake in found)
-    return {f"mistakes_{name}": counts[name] for name in (*CAUSES, "in_dialogue") if judged}
+    return {
+        f"mistakes_{name}": counts[name]
+        for name in (*CAUSES[not by_rule :], "in_dialogue")
+        if judged
+    }
 
 
-def mistakes(result: Result, gold: Gold) -> Iterator[Mistake]:
+def mistakes(result: Result, gold: Gold, *, by_rule: bool = True) -> Iterator[Mistake]:
     """docs/resolver.md defines the causes."""
     parse = result._parse
     antecedents = gold_antecedents(parse, gold)
@@ -56,7 +63,7 @@ def mistakes(result: Result, gold: Gold) -> Iterator[Mistake]:
                 continue
             is_empty = token not in antecedents and form and form.gender == "neuter"
             cause = "empty_it" if is_empty else "false_link"
-        elif not nouns & detected:
+        elif by_rule and not nouns & detected:
             cause = "missed_mention"
         elif pronoun.span in previous and entity_of.get((token, False), -1) == entity_of.get(
             before := key_of(parse, previous[pronoun.span])

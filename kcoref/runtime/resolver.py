@@ -116,8 +116,10 @@ class Resolver:
             named = list(zip(ids, parses, strict=True))
             return self._resolve_parsed(named, explain, mappers, [d.names for d in batch])
 
-        is_small = sum(len(document.text) for document in documents) < BATCH_CHARACTERS // 4
-        done = in_threads(resolve, list(_batches(documents)), 1 if is_small else self._threads)
+        sizes = [len(document.text) for document in documents]
+        threads = 1 if sum(sizes) < BATCH_CHARACTERS // 4 else self._threads
+        brief = max(sizes, default=0) < 10 * BATCH_CHARACTERS
+        done = in_threads(resolve, list(_batches(documents)), threads, brief=brief)
         return [result for results in done for result in results]
 
     def _resolve_parsed(

@@ -1,9 +1,9 @@
 """Keeping several cores busy from one Python process."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import dataclass
-from threading import Lock
+from threading import Event, Lock
 from typing import Any, TypeVar
 
 Batch = TypeVar("Batch")
@@ -23,14 +23,19 @@ class Mappers:
 
 
 def in_threads(
-    work: Callable[[Batch, Mappers], Done], batches: Sequence[Batch], threads: int
+    work: Callable[[Batch, Mappers], Done],
+    batches: Sequence[Batch],
+    threads: int,
+    *,
+    brief: bool = True,
 ) -> list[Done]:
     """The encoder is half of the work, and frees Python's lock for long. The rest frees it often
-    and briefly, and costs a fifth more in two threads. So on few cores, batches take turns."""
+    and briefly, and costs a fifth more in two threads. So on few cores, batches take turns,
+    if each is `brief`: Ctrl-C has to wait for the one whose turn it is."""
     if threads == 1:
         return [work(batch, Mappers()) for batch in batches]
     pool, turn = ThreadPoolExecutor(threads), Lock()
-    leaders = ThreadPoolExecutor(BATCHES_UNDER_WAY)
+    leaders, ended = ThreadPoolExecutor(BATCHES_UNDER_WAY), Event()
 
     def out_of_turn(function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
         results = pool.map(function, items)
@@ -42,14 +47,17 @@ def in_threads(
 
     def in_turn(batch: Batch) -> Done:
         with turn:
+            if ended.is_set():
+                raise CancelledError
             return work(batch, Mappers(windows=out_of_turn))
 
     try:
-        if len(batches) > 1 and threads <= MOST_IN_TURNS:
+        if brief and len(batches) > 1 and threads <= MOST_IN_TURNS:
             return list(leaders.map(in_turn, batches))
-        if len(batches) >= 2 * threads:
+        if brief and len(batches) >= 2 * threads:
             return list(pool.map(lambda batch: work(batch, Mappers()), batches))
         return [work(batch, Mappers(pool.map, pool.map)) for batch in batches]
     finally:
+        ended.set()
         pool.shutdown(wait=False, cancel_futures=True)
         leaders.shutdown(cancel_futures=True)

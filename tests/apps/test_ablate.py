@@ -1,12 +1,14 @@
 """`kcoref ablate` and `kcoref analyse` from end to end, at a tiny size."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
 
 from kcoref.apps.cli import build_app
+from kcoref.errors import InputError
 
 CONFIGS = Path(__file__).parents[2] / "training_config"
 OWN_SOURCE = """
@@ -68,6 +70,11 @@ def test_a_restart_trains_and_scores_nothing(study, monkeypatch):
     for costly in ("training._train", "study.outcome_of"):
         monkeypatch.setattr(f"kcoref.experiments.{costly}", None)
     assert "no_capital" in succeeds(*arguments)
+    assert "no_capital" in succeeds(
+        *(a for a in arguments if a not in ("no_capital", "--baselines"))
+    )
+    with pytest.raises(InputError, match="other training or dev data"):
+        succeeds(*arguments, "--every", 2)
     assert (folder / "tables.json").read_text() == before
 
 
@@ -79,6 +86,9 @@ def test_a_restart_trains_and_scores_nothing(study, monkeypatch):
         (["--train", "missing", "--dev", "missing"], "missing: no such file"),
         (["--overrides", '{"model.no.such": 1}'], "pronoun.jsonnet"),
         (["--config", CONFIGS / "resolver.jsonnet"], "not a config of the pronoun model"),
+        (["--include-package", "./mine.py"], "not a path"),
+        (["--overrides", '{"model.knowledge": null}'], "must be a list"),
+        (["--overrides", '{"validation_data_path": null}'], "has no validation_data_path"),
         (["--include-package", "no_such_module"], "no_such_module"),
         (["--baseline-overrides", '{"sieve": {}}'], "takes objects under"),
     ],
@@ -86,6 +96,24 @@ def test_a_restart_trains_and_scores_nothing(study, monkeypatch):
 def test_a_mistake_is_named_before_any_training(kcoref_command, tmp_path, arguments, cause):
     assert cause in kcoref_command("ablate", tmp_path, "--configs", CONFIGS, *arguments).status
     assert not list(tmp_path.iterdir())
+
+
+def test_only_the_training_data_is_thinned():
+    from kcoref.apps.ablate import _with_readers
+
+    config = _with_readers({"dataset_reader": {"least_pronoun_share": 0.1}}, "gold", 10)
+    assert config["dataset_reader"] == {"least_pronoun_share": 0.1, "mentions": "gold", "every": 10}
+    assert config["validation_dataset_reader"] == {"mentions": "gold"}
+
+
+def test_a_run_killed_in_a_checkpoint_starts_again(study, tmp_path):
+    from kcoref.experiments.training import train
+
+    run = shutil.copytree(study[0] / "no_capital/seed-1", tmp_path / "run")
+    (run / "finished").unlink()
+    next(run.glob("training_state_*")).write_bytes(b"PK")
+    train(json.loads((run / "config.json").read_text()), run)
+    assert (run / "finished").exists()
 
 
 def test_disagreements_between_two_runs(study, tmp_path):
@@ -108,7 +136,9 @@ def test_the_pruning_curve_passes_through_the_models_own_score(
     kept = [point.mean_kept for point in curve]
     assert kept == sorted(kept, reverse=True)
     assert kept[-1] < kept[0]
-    own = json.loads(succeeds("evaluate", corpus, "--model", archive, "--json"))["link_all_f1"]
+    with opened(archive, {"model.most_survivors": 200}) as model:
+        list(map(model.result, model.reader.read(corpus)))
+        own = model.model.get_metrics()["all_f1"]
     assert [p.scores["all_f1"] for p in curve if p.threshold == 1e-7] == [own]
     assert "1e-07" in succeeds(
         "analyse", "pruning", archive, corpus, "--figure", tmp_path / "a.png"

@@ -46,6 +46,19 @@ def test_a_doubtful_repeat_is_left_alone(parse, labeller, text):
     assert not list(labeller.records(parse(text)))
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The company's lawyer met the judge. The company's lawyer thanked the company.",
+        "The girl fed the girl's dog in the yard. Then the girl's dog slept.",
+    ],
+)
+def test_nested_repeats_give_whole_words(parse, labeller, text):
+    (record,) = labeller.records(parse(text))
+    found = {record["text"][a:b].lower() for cluster in record["clusters"] for a, b in cluster}
+    assert found in ({"the company", "its"}, {"the girl", "her"})
+
+
 def test_he_waits_for_she(parse, labeller):
     he, she = parse("John came. John sang."), parse("Mary came. Mary sang.")
     for parsed in [he] * 3 * LEAD + [she] * 5 + [he] * LEAD:
@@ -57,6 +70,6 @@ def test_the_command_writes_a_corpus_that_we_read(tmp_path):
     from kcoref.apps.label import label
 
     (tmp_path / "in.jsonl").write_text(json.dumps({"text": "Mary met John. Mary sang."}))
-    label([tmp_path / "in.jsonl"], tmp_path / "out.jsonl")
-    (document,) = read_documents(tmp_path / "out.jsonl")
+    label([tmp_path / "in.jsonl"], tmp_path / "out.jsonl.gz")
+    (document,) = read_documents(tmp_path / "out.jsonl.gz")
     assert (document.gold.clusters, document.gold.coverage) == ((((0, 4), (15, 18)),), "pronouns")

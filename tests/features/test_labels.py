@@ -90,6 +90,17 @@ def test_swapping_changes_pronouns_nouns_and_names_alike(parse):
     assert lexicon.first_names[first.lower()] == "masculine"
 
 
-def test_singular_they_takes_plural_verbs(parse):
-    words = with_singular_they(parse("She has lost her key, so he thinks he is helping her.")).words
-    assert " ".join(words) == "They have lost their key , so they think they are helping them ."
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "She has lost her key, so he is helping her.",
+            "They have lost their key , so they are helping them .",
+        ),
+        ("Is he ready?", "Are they ready ?"),
+        ("He's got a dog.", "They 've got a dog ."),
+        ("She runs a shop and sells bread.", "They run a shop and sell bread ."),
+    ],
+)
+def test_singular_they_takes_plural_verbs(parse, text, expected):
+    assert " ".join(with_singular_they(parse(text)).words) == expected
