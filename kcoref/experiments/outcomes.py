@@ -53,6 +53,8 @@ class Outcome:
                 saved = json.load(file)
             if saved["version"] == VERSION:
                 return Outcome(saved["counts"], [Case(**case) for case in saved["cases"]])
+        except InputError:
+            raise
         except (ValueError, KeyError, TypeError):
             raise InputError("not a whole results file of `kcoref ablate`", path) from None
         raise InputError("was written by a newer kcoref; upgrade it", path)
