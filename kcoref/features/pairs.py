@@ -23,6 +23,7 @@ _DETERMINERS = {"the": 1, "a": 2, "an": 2, "this": 3, "these": 3, "that": 3, "th
 MENTION_FEATURE_SIZES = (len(KINDS), BUCKET_COUNT, 6, BUCKET_COUNT, BUCKET_COUNT)
 # See `MentionTable.pairs`.
 PAIR_FEATURE_SIZES = (20, 20, 20, 12, 12, 3, 9, 9, 6, 16, 8, 10, *ROLE_FEATURE_SIZES)
+KINDS_COLUMN = 9  # the two mentions' kinds
 
 
 class MentionTable:
