@@ -19,11 +19,15 @@ from kcoref.document import Gold, Parse
 from kcoref.errors import InputError
 from kcoref.features.candidates import Candidates, chain_candidates
 from kcoref.features.labels import align, label
+from kcoref.features.survivors import softmax
+from kcoref.inference.scores import spread
 from kcoref.syntax.mentions import Mention
 
 HELD_OUT = 4  # the policy learns from the scores of every fourth document, which must be unseen
 POLICY_ROUNDS = 3
 LEAST_VISITED = 0.1  # a probability
+NO_ANTECEDENT = -3.0  # its score among the options
+MERGE_WEIGHT = 5.0  # of a missed merge, against a wrong one; chosen on dev
 _HASHER = FeatureHasher(2**18, input_type="string", alternate_sign=False)
 
 Labelled = tuple[Parse, Sequence[Mention], Gold]
@@ -62,21 +66,26 @@ class StatisticalSystem:
         return _merge(pairs, self._scores(pairs), lambda state, _: _says_yes(self._policy, state))
 
     def _scores(self, pairs: _Pairs) -> np.ndarray:
-        """(pairs, models)"""
-        return expit(np.stack([m.decision_function(pairs.features) for m in self._models], 1))
+        """(pairs, 2): the chance that the two corefer, and the share among the anaphor's pairs."""
+        corefer, best = (model.decision_function(pairs.features) for model in self._models)
+        mask = pairs.candidates.mask
+        options = np.pad(spread(best, mask), ((0, 0), (1, 0)), constant_values=NO_ANTECEDENT)
+        return np.stack([expit(corefer), softmax(options)[:, 1:][mask]], 1)
 
     def _best_right(self, lesson: _Lesson) -> np.ndarray:
         mask = lesson.pairs.candidates.mask
         table = np.zeros(mask.shape)
-        table[mask] = self._scores(lesson.pairs)[:, 0] * lesson.right
+        table[mask] = expit(self._models[0].decision_function(lesson.pairs.features)) * lesson.right
         return lesson.right & (table == table.max(1, keepdims=True))[mask]
 
     def _imitate_gold(self, lessons: Sequence[_Lesson]) -> Any:
         """DAgger: the gold decision leads the first round, and the policy so far the others."""
-        states, answers, policy = [], [], None
+        states: list[np.ndarray] = []
+        answers: list[bool] = []
+        policy = None
         scores = [self._scores(lesson.pairs) for lesson in lessons]
 
-        def decide(state: np.ndarray, between: list[int]) -> bool:
+        def decide(state: np.ndarray, between: np.ndarray) -> bool:
             right, wrong = lesson.right[between].sum(), lesson.wrong[between].sum()
             if right + wrong:
                 states.append(state)
@@ -86,7 +95,7 @@ class StatisticalSystem:
         for _ in range(POLICY_ROUNDS):
             for lesson, own in zip(lessons, scores, strict=True):  # noqa: B007  `decide` reads it
                 _merge(lesson.pairs, own, decide)
-            policy = _fit(np.array(states), np.array(answers))
+            policy = _fit(np.array(states), np.array(answers), class_weight={True: MERGE_WEIGHT})
         return policy
 
 
@@ -95,7 +104,7 @@ def _says_yes(policy: Any, state: np.ndarray) -> bool:
 
 
 def _merge(
-    pairs: _Pairs, scores: np.ndarray, decide: Callable[[np.ndarray, list[int]], bool]
+    pairs: _Pairs, scores: np.ndarray, decide: Callable[[np.ndarray, np.ndarray], bool]
 ) -> list[int]:
     """`decide` gets the features of two clusters, and the pairs between them."""
     anaphors, others = (side.tolist() for side in pairs.candidates.pairs())
@@ -104,19 +113,25 @@ def _merge(
     for pair, (a, c) in enumerate(zip(anaphors, others, strict=True)):
         between[c][a] = between[a].setdefault(c, [])
         between[c][a].append(pair)
-    linked = np.zeros(len(entity), dtype=bool)
+    linked, named = np.zeros(len(entity), dtype=bool), ~pairs.is_pronoun
+    summaries: dict[tuple[int, int], tuple[np.ndarray, list[np.ndarray]]] = {}
     for pair in np.argsort(-scores[:, 1], kind="stable").tolist():
         anaphor = anaphors[pair]
         own, other = int(entity[anaphor]), int(entity[others[pair]])
         if own == other or scores[pair].max() < LEAST_VISITED:
             continue
-        across = scores[between[own][other]]  # (pairs, models)
-        summary = [scores[pair], across.max(0), across.min(0), across.mean(0)]
-        facts = [linked[anaphor], np.log(len(across)), 1.0]
-        state = np.concatenate([*summary, facts])
+        if (own, other) not in summaries:
+            joining = np.array(between[own][other])
+            across = scores[joining]  # (pairs, models)
+            summaries[own, other] = joining, [across.max(0), across.min(0), across.mean(0)]
+        joining, summary = summaries[own, other]
+        facts = [linked[anaphor], named[own] and named[other], np.log(len(joining)), 1.0]
+        state = np.concatenate([scores[pair], *summary, facts])
         conjoined = np.concatenate([state, state * pairs.is_pronoun[anaphor]])
-        if decide(conjoined, between[own][other]):
+        if decide(conjoined, joining):
+            summaries.clear()
             entity[entity == own], linked[anaphor] = other, True
+            named[other] |= named[own]
             for neighbour, shared in between[own].items():
                 del between[neighbour][own]
                 if neighbour != other:

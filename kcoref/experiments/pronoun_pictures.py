@@ -41,7 +41,7 @@ def draw_pruning(curve: Sequence["Pruning"], path: Path) -> None:
             sizes = [getattr(point, f"{name}_kept") for point in (before, *points)]
             (line,) = kept.plot(powers, sizes[1:], marker=".", label=name)
             kept.axhline(sizes[0], color=line.get_color(), linestyle="--")
-        kept.set(ylabel="Candidates kept (dashed: before pruning)", ylim=(0, None))
+        kept.set(ylabel="Candidates (dashed: unpruned)", ylim=(0, None))
         for name in ("precision", "recall", "f1"):
             values = [100 * point.scores[f"all_{name}"] for point in points]
             scores.plot(powers, values, marker=".", label=name.capitalize())
@@ -66,7 +66,8 @@ def draw_attention(shown: Sequence[tuple[Result, Pronoun]], path: Path) -> None:
             axes.set_xticks(range(len(sources)), sources)
             axes.set_yticks(range(len(kept)), [f"{label(c.text)} ({c.score:+.1f})" for c in kept])
             start, end = pronoun.span
-            before, after = result.text[max(0, start - 45) : start], result.text[end : end + 25]
+            before = " ".join(result.text[max(0, start - 200) : start].split()[-8:])
+            after = " ".join(result.text[end : end + 200].split()[:4])
             axes.set_title(f"{label(before)} [{pronoun.text}] {label(after)}", fontsize=9)
 
 

@@ -41,7 +41,7 @@ def corpus_figures(examples: Sequence["Example"]) -> Figures:
 
 def system_figures(seeds: Mapping[str, Sequence[Outcome]]) -> dict[str, Figures]:
     """Means over each system's seeds, on one corpus."""
-    figures = {}
+    figures: dict[str, Figures] = {}
     counts = {name: np.array([run.counts for run in runs]) for name, runs in seeds.items()}
     for name, own in counts.items():  # (seeds, documents, COUNTED)
         scores = list(map(_scores, own.sum(1)))
