@@ -36,7 +36,6 @@ def evaluate(
     from kcoref.apps.scoring import score_archive, score_bundle
     from kcoref.corpora import conll_lines
     from kcoref.metrics.evaluation import as_the_corpus_marks
-    from kcoref.metrics.mistakes import count_mistakes
     from kcoref.render.accuracy import rewrite_figures
 
     if model and model.is_file():
@@ -50,7 +49,6 @@ def evaluate(
     if not figures and not conll:
         raise InputError("no document has labels to score against", ", ".join(corpora))
     figures |= rewrite_figures(pairs)
-    counts = count_mistakes(pairs, by_rule=not (model and model.is_file()))
     if conll:
         with writing(conll) as file:
             for document, result in pairs:
@@ -61,10 +59,12 @@ def evaluate(
                 tokenised = document if document.tokens else ours
                 file.writelines(conll_lines(tokenised, as_the_corpus_marks(document, result)))
     if as_json:
-        print(json.dumps(figures | counts))
+        print(json.dumps(figures))
         return
     for name, value in figures.items():
-        is_ratio = name.endswith(("_bias", "_error"))
-        print(f"{name:32}{value:6.3f}" if is_ratio else f"{name:32}{100 * value:6.1f}")
-    for name, count in counts.items():
-        print(f"{name:32}{count:6}")
+        if name.startswith("mistakes_"):
+            print(f"{name:32}{value:6}")
+        elif name.endswith(("_bias", "_error")):
+            print(f"{name:32}{value:6.3f}")
+        else:
+            print(f"{name:32}{100 * value:6.1f}")

@@ -17,6 +17,7 @@ from kcoref.errors import KcorefError
 from kcoref.features.candidates import window_candidates
 from kcoref.metrics.evaluation import Evaluation
 from kcoref.metrics.links import count_links, link_scores
+from kcoref.metrics.mistakes import count_mistakes
 from kcoref.result import Result
 
 if TYPE_CHECKING:
@@ -45,7 +46,7 @@ def score_bundle(resolver: "Resolver", corpora: Sequence[str]) -> Scored:
     while batch := list(islice(documents, 64)):
         raw = [replace(document, tokens=(), sentences=()) for document in batch]
         pairs += zip(batch, resolver._resolve_documents(raw), strict=True)
-    return pairs, _figures(pairs)
+    return pairs, _figures(pairs, by_rule=True)
 
 
 def score_archive(path: Path, corpora: Sequence[str], mentions: str | None) -> Scored:
@@ -53,11 +54,13 @@ def score_archive(path: Path, corpora: Sequence[str], mentions: str | None) -> S
     with training_stack():
         from kcoref.plugin.archives import opened
         from kcoref.plugin.pronoun_model import PronounModel
+        from kcoref.plugin.ranker_model import RankerModel
 
-    pairs, recent = [], Counter[str]()
+    pairs, recent, detected = [], Counter[str](), True
     with opened(path, {"dataset_reader.mentions": mentions} if mentions else None) as archive:
         for instance in tqdm(archive.reader.read(list(corpora)), unit=" documents", disable=None):
             example = instance["examples"].metadata
+            detected &= example.detected
             pairs.append((example.document, archive.result(instance)))
             if isinstance(archive.model, PronounModel) and (gold := example.document.gold):
                 candidates = window_candidates(example.parse, example.mentions)
@@ -70,7 +73,7 @@ def score_archive(path: Path, corpora: Sequence[str], mentions: str | None) -> S
                     gold,
                     detected=example.detected,
                 )
-        figures = _figures(pairs)
+        figures = _figures(pairs, by_rule=detected and not isinstance(archive.model, RankerModel))
         if recent:
             figures |= {f"link_{k}": v for k, v in archive.model.get_metrics(reset=True).items()}
             figures |= {
@@ -79,8 +82,8 @@ def score_archive(path: Path, corpora: Sequence[str], mentions: str | None) -> S
     return pairs, figures
 
 
-def _figures(pairs: Sequence[tuple[Document, Result]]) -> dict[str, float]:
+def _figures(pairs: Sequence[tuple[Document, Result]], *, by_rule: bool) -> dict[str, float]:
     evaluation = Evaluation()
     for document, result in pairs:
         evaluation.add(document, result)
-    return evaluation.figures()
+    return evaluation.figures() | count_mistakes(pairs, by_rule=by_rule)
