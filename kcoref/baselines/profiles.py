@@ -8,7 +8,7 @@ from kcoref.document import Parse
 from kcoref.knowledge.kinds import Kinds
 from kcoref.knowledge.lexicon import load_lexicon
 from kcoref.knowledge.plurality import Plurality
-from kcoref.syntax.mentions import Mention
+from kcoref.syntax.mentions import Mention, depth_of
 from kcoref.syntax.pronouns import pronoun_form
 
 _CONTENT = ("NOUN", "PROPN", "ADJ", "NUM", "VERB")
@@ -39,7 +39,7 @@ class Profile:
         return self.mention.kind == "pronoun"
 
     def nests_with(self, other: "Profile") -> bool:
-        return self.mention.start < other.mention.end and other.mention.start < self.mention.end
+        return self.mention.overlaps(other.mention)
 
 
 @cache
@@ -55,13 +55,10 @@ def _profile(parse: Parse, mention: Mention) -> Profile:
     plurality, kinds = _sources()
     head, tokens = mention.head, range(*mention.span)
     form, kind = pronoun_form(parse, head), kinds.of(parse, mention)
-    depth, token = 0, head
-    while parse.heads[token] != token:
-        depth, token = depth + 1, parse.heads[token]
     return Profile(
         mention,
         parse.sentence_of[head],
-        depth,
+        depth_of(parse, head),
         parse.deps[head],
         " ".join(parse.lowered[t] for t in tokens),
         parse.lowered[head],

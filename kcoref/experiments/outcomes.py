@@ -12,7 +12,7 @@ from kcoref.document import Parse, Span
 from kcoref.errors import InputError
 from kcoref.features.candidates import window_candidates
 from kcoref.features.labels import label
-from kcoref.files import reading, replacing
+from kcoref.files import reading, writing
 from kcoref.metrics.links import GROUPS, count_links
 
 if TYPE_CHECKING:
@@ -43,8 +43,8 @@ class Outcome:
     cases: list[Case]
 
     def write(self, path: Path) -> None:
-        with replacing(path) as scratch:
-            scratch.write_text(json.dumps({"version": VERSION} | asdict(self)), encoding="utf-8")
+        with writing(path) as file:
+            json.dump({"version": VERSION} | asdict(self), file)
 
     @staticmethod
     def read(path: Path) -> "Outcome":

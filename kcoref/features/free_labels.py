@@ -62,7 +62,7 @@ class FreeLabeller:
             earlier = next((m for m in reversed(mates) if m.head < mention.head), None)
             if not earlier or swapped & set(mates) or not _is_repeat(parse, earlier, mention):
                 continue
-            if any(_overlap(other, own) for other in swapped for own in (mention, earlier)):
+            if any(other.overlaps(own) for other in swapped for own in (mention, earlier)):
                 continue
             if len({self._kinds.of(parse, m) for m in mates} & _GENDERS) > 1:
                 continue  # a shared surname
@@ -106,10 +106,6 @@ def _is_repeat(parse: Parse, earlier: Mention, later: Mention) -> bool:
         and words[-1] not in _NO_REFERENT
         and set(words) <= {*parse.lowered[slice(*earlier.span)], "the", "this", "these"}
     )
-
-
-def _overlap(first: Mention, second: Mention) -> bool:
-    return first.start < second.end and second.start < first.end
 
 
 def _lies_in(inner: Mention, outer: Mention) -> bool:

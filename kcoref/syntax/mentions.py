@@ -32,6 +32,9 @@ class Mention(NamedTuple):
         """What two spans share when they are the same mention with other boundaries."""
         return self.head, self.kind == "list"
 
+    def overlaps(self, other: "Mention") -> bool:
+        return self.start < other.end and other.start < self.end
+
 
 def in_text_order(mentions: list[Mention]) -> list[Mention]:
     return sorted(mentions, key=lambda mention: (mention.start, -mention.end, mention.head))
@@ -69,7 +72,7 @@ def head_of(parse: Parse, tokens: Span) -> int:
         return words[-1]
     tops = [t for t in words if parse.heads[t] == t or not start <= parse.heads[t] < end] or words
     nouns = [t for t in tops if parse.pos[t] in ("NOUN", "PROPN", "PRON")] or tops
-    return min(nouns, key=lambda token: (_depth(parse, token), -token))
+    return min(nouns, key=lambda token: (depth_of(parse, token), -token))
 
 
 def without_possessive_marker(parse: Parse, tokens: Span) -> Span:
@@ -77,7 +80,7 @@ def without_possessive_marker(parse: Parse, tokens: Span) -> Span:
     return (start, end - 1) if end - start > 1 and parse.tags[end - 1] == "POS" else tokens
 
 
-def _depth(parse: Parse, token: int) -> int:
+def depth_of(parse: Parse, token: int) -> int:
     depth = 0
     while parse.heads[token] != token:
         token, depth = parse.heads[token], depth + 1
