@@ -54,7 +54,7 @@ class Assets:
         config_file, tokenizer_file = self.folder / "config.json", self.folder / "tokenizer.json"
         if not tokenizer_file.exists():
             with replacing(config_file) as scratch:
-                AutoConfig.from_pretrained(name).to_json_file(scratch)
+                AutoConfig.from_pretrained(name, **settings).to_json_file(scratch)
             with replacing(tokenizer_file) as scratch:
                 AutoTokenizer.from_pretrained(name).backend_tokenizer.save(str(scratch))
         config = AutoConfig.from_pretrained(self.folder, **settings)

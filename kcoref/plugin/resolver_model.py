@@ -37,6 +37,7 @@ from kcoref.plugin.assets import Assets
 from kcoref.plugin.base import CorefModel
 from kcoref.plugin.objectives import Likelihood, Objective
 from kcoref.plugin.reader import Example
+from kcoref.plugin.teacher import Teacher
 from kcoref.plugin.validation import Validation
 from kcoref.runtime.bundle import DEFAULT_BUNDLE, read_manifest
 
@@ -57,6 +58,9 @@ class ResolverModel(CorefModel):
         knowledge: list[Any],
         encoder: str = "",
         bundle: str = "",
+        heads: str = "",
+        layers: int = 0,
+        teacher: str = "",
         objective: Objective = Likelihood(),  # noqa: B008
         window: int = 320,
         mention_size: int = 256,
@@ -74,15 +78,15 @@ class ResolverModel(CorefModel):
         assets = Assets(serialization_dir)
         sources, self.knowledge_specs = assets.knowledge(knowledge)
         lexicon = load_lexicon(assets.stage(SHIPPED_LEXICON, SHIPPED_LEXICON.name))
-        start = DEFAULT_BUNDLE if bundle == "default" else Path(bundle)
+        start = _folder(bundle)
         if bundle and not assets.trained:
             read_manifest(start)
             for name in ("config.json", "tokenizer.json"):
                 assets.stage(start / name, name)
         # Dropout inside attention would cost a CPU a fifth of its time.
-        transformer, tokenizer = assets.transformer(
-            encoder, weights=not bundle, attention_probs_dropout_prob=0.0
-        )
+        settings = {"attention_probs_dropout_prob": 0.0, "hidden_dropout_prob": dropout}
+        settings |= {"num_hidden_layers": layers} if layers > 0 else {}
+        transformer, tokenizer = assets.transformer(encoder, weights=not bundle, **settings)
         transformer.get_input_embeddings().requires_grad_(False)
         layer = KnowledgeLayer(sources, pruning_threshold, most_survivors)
         self.scorer = ChainScorer(Windower(tokenizer), window, layer)
@@ -107,12 +111,15 @@ class ResolverModel(CorefModel):
         self.register_buffer("calibration", torch.tensor(UNCALIBRATED))
         self._objective, self._threshold, self._swap_gender = objective, threshold, swap_gender
         self._kinds, self._swapper = Kinds(lexicon), GenderSwapper(lexicon)
+        self._teacher = Teacher(teacher) if teacher else None
         self._validation, self._has_learned = Validation(), False
         if bundle and not assets.trained:
-            self._start_from(start)
+            self._start_from(start, list(stages))
+        if heads and not assets.trained:
+            self._start_from(_folder(heads), ["pairs", "knowledge"])
         initializer(self)
 
-    def _start_from(self, bundle: Path) -> None:
+    def _start_from(self, bundle: Path, stages: list[str]) -> None:
         manifest = read_manifest(bundle)
         self.calibration.copy_(torch.tensor(manifest.calibration))
         same_sources = [s["type"] for s in manifest.knowledge] == [
@@ -120,9 +127,8 @@ class ResolverModel(CorefModel):
         ]
         try:
             for name, stage in self.network.stages.items():
-                if (
-                    name != "knowledge" or same_sources
-                ):  # with other sources, that layer starts anew
+                # With other sources, the knowledge layer starts anew.
+                if name in stages and (name != "knowledge" or same_sources):
                     load_weights(stage, bundle / f"{name}.onnx")
         except (KeyError, RuntimeError, FileNotFoundError) as error:
             raise ModelError(
@@ -144,7 +150,11 @@ class ResolverModel(CorefModel):
             size = random.randint(scorer.window_size // 2, scorer.window_size)
             scorer, parses = replace(scorer, window_size=size), list(map(self._varied, parses))
         detached, losses = [], []
-        for example, scores in zip(examples, scorer.score(self.network, parses), strict=True):
+        scored = scorer.score(self.network, parses)
+        if self.training and self._teacher:
+            plain = [s for e, s in zip(examples, scored, strict=True) if not e.document.gold]
+            losses += self._teacher.losses([scores for scores in plain if scores.mentions])
+        for example, scores in zip(examples, scored, strict=True):
             detached.append(self.network.detached(scores))
             if (gold := example.document.gold) and scores.mentions:
                 losses += self._losses(scores, align(scores.parse, scores.mentions, gold))
@@ -198,6 +208,10 @@ class ResolverModel(CorefModel):
         metrics = self._validation.metrics(self.decoder)
         self._validation = Validation()
         return metrics
+
+
+def _folder(bundle: str) -> Path:
+    return DEFAULT_BUNDLE if bundle == "default" else Path(bundle)
 
 
 def _any_unlabelled_option(labels: Labels) -> Labels:

@@ -1,0 +1,51 @@
+"""A larger resolver, whose softmax over each mention's options labels plain text."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from kcoref.errors import ModelError
+from kcoref.inference.chains import ChainScorer
+from kcoref.inference.scores import Scores
+from kcoref.nn.network import option_scores
+from kcoref.plugin.archives import opened
+
+
+class Teacher:
+    """No torch module, and opened at first use, so the student's archive does without it."""
+
+    def __init__(self, archive: str) -> None:
+        self._archive = Path(archive)
+
+    @cached_property
+    def _model(self) -> Any:
+        with opened(self._archive) as archive:
+            if not isinstance(getattr(archive.model, "scorer", None), ChainScorer):
+                raise ModelError(f"{self._archive}: a teacher must be a resolver")
+            return archive.model
+
+    def losses(self, students: Sequence[Scores]) -> list[Tensor]:
+        """Mentions and candidates come from the parse alone, so both models have the same."""
+        if not students:
+            return []
+        model = self._model.to(students[0].context.device)
+        model.network.stages["pairs"].train()  # without the biases of decoding
+        with torch.no_grad():
+            teachers = model.scorer.score(model.network, [scores.parse for scores in students])
+        losses = []
+        for student, teacher in zip(students, teachers, strict=True):
+            labels = option_scores(teacher, knowledge=False).softmax(1)
+            losses.append(soft_loss(option_scores(student, knowledge=False), labels))
+            if student.weighing:
+                rows = student.weighing.rows
+                losses.append(soft_loss(option_scores(student, knowledge=True)[rows], labels[rows]))
+        return losses
+
+
+def soft_loss(scores: Tensor, labels: Tensor) -> Tensor:
+    """Cross-entropy, over the options that pruning has left."""
+    return -(labels * scores.log_softmax(1).masked_fill(scores.isinf(), 0.0)).sum()

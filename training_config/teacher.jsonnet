@@ -1,0 +1,17 @@
+// The accurate option: the resolver on roberta-base. docs/recipe.md has its figures.
+local common = import 'lib/common.libsonnet';
+
+(import 'resolver.jsonnet') + {
+  validation_dataset_reader: super.dataset_reader,
+  dataset_reader+: { most_words: 600 },
+  model+: { encoder: 'FacebookAI/roberta-base', layers: 10, heads: 'default', dropout: 0 },
+  data_loader+: { batch_sampler+: { words: 400 } },
+  trainer+: {
+    // This halves a CPU's time. With a GPU, override it with [].
+    no_grad: ['encoder\\.features', 'transformer\\.embeddings', 'layer\\.[0-3]\\.'],
+    optimizer+: {
+      lr: 5e-4,
+      parameter_groups: [[['encoder\\.transformer'], { lr: 8e-5 }], common.slow_attention],
+    },
+  },
+}
