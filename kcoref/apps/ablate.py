@@ -54,12 +54,12 @@ def ablate(
         if name not in ("deep_rl", "end_to_end") or not isinstance(own, dict):
             raise InputError('--baseline-overrides takes objects under "deep_rl" and "end_to_end"')
     include(packages)
-    from kcoref.experiments.study import BASELINES, DATA_KEYS, UNSEEDED, Study
+    from kcoref.experiments.study import BASELINES, UNSEEDED, Study, data_of
 
     complete = _pronoun_config(config or configs / "pronoun.jsonnet", changes)
     kind = mentions.value if mentions else complete["dataset_reader"].get("mentions", "gold")
     complete = _with_readers(complete, kind, every)
-    data = {key: complete[key] for key in DATA_KEYS if key in complete}
+    data = data_of(complete)
     variants = {COMPLETE: complete} | ablations_of(complete)
     wanted = dict.fromkeys(
         [*(BASELINES if baselines else ()), *(() if systems else variants)], seeds
@@ -102,7 +102,8 @@ def _with_readers(config: Config, mentions: str, every: int) -> Config:
     training = config["dataset_reader"] | {"mentions": mentions}
     training |= {"every": every} if every > 1 else {}
     given = config.get("validation_dataset_reader", training) | {"mentions": mentions}
-    testing = {k: v for k, v in given.items() if k not in ("every", "least_pronoun_share")}
+    for_training = ("every", "least_pronoun_share", "most_words")
+    testing = {key: value for key, value in given.items() if key not in for_training}
     differs = testing != training or "validation_dataset_reader" in config
     return (
         config

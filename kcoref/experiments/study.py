@@ -36,12 +36,16 @@ from kcoref.plugin.reader import CorpusReader, Example
 
 UNSEEDED = ("recent", "sieve", "statistical")  # they give the same result every time
 BASELINES = (*UNSEEDED, "deep_rl", "end_to_end")
-DATA_KEYS = (
+_DATA_KEYS = (
     "dataset_reader",
     "validation_dataset_reader",
     "train_data_path",
     "validation_data_path",
 )
+
+
+def data_of(config: Config) -> Config:
+    return {key: config[key] for key in _DATA_KEYS if key in config}
 
 
 @dataclass(frozen=True)
@@ -82,7 +86,7 @@ class Study:
         if not as_it_was:
             self._train(system, seed, run)
         run = run / "reward_rescaling" if system == "deep_rl" else run
-        paths = {test: run / self._file_name(test) for test in self.tests}
+        paths = {test: run / name for test, name in self._file_names.items()}
         if missing := [test for test, path in paths.items() if not path.exists()]:
             choose = self._chooser(system, run)
             for test in missing:
@@ -106,6 +110,10 @@ class Study:
             raise InputError(f"document {unlabelled[0]!r} has no labels", str(paths))
         return found
 
+    @cached_property
+    def _file_names(self) -> dict[str, str]:
+        return {test: self._file_name(test) for test in self.tests}
+
     def _file_name(self, test: str) -> str:
         """Results are never taken for those of other documents or settings."""
         name = "-".join(re.findall(r"[^\W_]+", "/".join(Path(test).parts[-2:])))
@@ -117,7 +125,7 @@ class Study:
 
     @property
     def _data(self) -> Config:
-        return {key: self.complete[key] for key in DATA_KEYS if key in self.complete}
+        return data_of(self.complete)
 
     def _train(self, system: str, seed: int, run: Path) -> None:
         seeds = dict.fromkeys(("random_seed", "numpy_seed", "pytorch_seed"), seed)
