@@ -16,10 +16,19 @@ class Coverage(StrEnum):
     """How much a corpus labels, and so what its silence means."""
 
     COMPLETE = "complete"  # OntoNotes, OntoGUM: whatever is in no cluster corefers with nothing
+    LINKS = "links"  # as complete, but the boundaries of the mentions are not to be trusted
     ENTITIES = "entities"  # LitBank, GOLEM: every mention of some entities, nothing about the rest
     PRONOUNS = "pronouns"  # WinoBias, TNE: only the links of the labelled pronouns can be trusted
     CHOICES = "choices"  # GAP: a pronoun against a few names; their other mentions are unmarked
     MENTIONS = "mentions"  # GUM: mention boundaries and split antecedents; links of another scheme
+
+    @property
+    def has_all_links(self) -> bool:
+        return self in (Coverage.COMPLETE, Coverage.LINKS)
+
+    @property
+    def has_whole_entities(self) -> bool:
+        return self.has_all_links or self is Coverage.ENTITIES
 
 
 @dataclass(frozen=True)

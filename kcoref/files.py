@@ -2,6 +2,7 @@
 
 import lzma
 import os
+import re
 import sys
 import zlib
 from collections.abc import Iterator
@@ -22,6 +23,21 @@ def cache_folder(*parts: str) -> Path:
     folder = Path(os.environ.get("KCOREF_CACHE") or platformdirs.user_cache_dir("kcoref"), *parts)
     folder.mkdir(parents=True, exist_ok=True)
     return folder
+
+
+def visible_files(path: Path) -> Iterator[Path]:
+    """The file itself, or those of a folder at any depth, by name and without hidden ones."""
+    if not path.is_dir():
+        yield path
+        return
+    for child in sorted(path.iterdir()):
+        if not child.name.startswith("."):
+            yield from visible_files(child)
+
+
+def plain_name(path: Path) -> str:
+    """In lower case, and without the suffix of any compression."""
+    return re.sub(r"\.(gz|bz2|xz)$", "", path.name.lower())
 
 
 @contextmanager

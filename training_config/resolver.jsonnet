@@ -1,4 +1,4 @@
-// The bundled resolver, on the sample corpus. docs/resolver.md has the run on real corpora.
+// The resolver, on the sample corpus. recipe.jsonnet trains it on real corpora.
 local common = import 'lib/common.libsonnet';
 
 common.run(

@@ -1,10 +1,8 @@
 // The accurate option: the resolver on roberta-base. docs/recipe.md has its figures.
 local common = import 'lib/common.libsonnet';
 
-(import 'resolver.jsonnet') + {
-  validation_dataset_reader: super.dataset_reader,
-  dataset_reader+: { most_words: 600 },
-  model+: { encoder: 'FacebookAI/roberta-base', layers: 10, heads: 'default', dropout: 0 },
+(import 'resolver.jsonnet') + common.in_parts(500) + {
+  model+: { encoder: 'FacebookAI/roberta-base', layers: 10, scorers_from: 'default', dropout: 0 },
   data_loader+: { batch_sampler+: { words: 400 } },
   trainer+: {
     // This halves a CPU's time. With a GPU, override it with [].

@@ -102,8 +102,7 @@ def _with_readers(config: Config, mentions: str, every: int) -> Config:
     training = config["dataset_reader"] | {"mentions": mentions}
     training |= {"every": every} if every > 1 else {}
     given = config.get("validation_dataset_reader", training) | {"mentions": mentions}
-    for_training = ("every", "least_pronoun_share", "most_words")
-    testing = {key: value for key, value in given.items() if key not in for_training}
+    testing = {k: v for k, v in given.items() if k not in ("every", "least_pronoun_share")}
     differs = testing != training or "validation_dataset_reader" in config
     return (
         config

@@ -22,6 +22,7 @@ COMMANDS = {
     "knowledge": "kcoref.apps.knowledge:app",
     "data": "kcoref.apps.data:data",
     "label": "kcoref.apps.label:label",
+    "recipe": "kcoref.apps.recipe:recipe",
     "ranker": "kcoref.apps.ranker:app",
     "ablate": "kcoref.apps.ablate:ablate",
     "analyse": "kcoref.apps.analyse:app",

@@ -9,7 +9,8 @@ import typer
 
 import kcoref
 from kcoref.apps import options
-from kcoref.apps.records import input_files, read_records
+from kcoref.apps.input_files import input_files
+from kcoref.apps.records import read_records
 from kcoref.errors import InputError
 from kcoref.files import replacing
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from kcoref.apps.records import Format
+from kcoref.apps.input_files import Format
 
 Files = Annotated[
     list[Path] | None,

@@ -3,15 +3,14 @@
 import json
 import math
 import re
-import sys
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from enum import StrEnum
 from itertools import chain, count
 from pathlib import Path
 from typing import Any, TextIO
 
+from kcoref.apps.input_files import FORMATS, Format, ending, input_files
 from kcoref.errors import InputError
 from kcoref.files import NOT_UTF8, STANDARD_INPUT, reading
 from kcoref.syntax.parser import LONGEST_TEXT, TOO_LONG
@@ -20,15 +19,6 @@ LONGEST_LINE = 100_000_000  # characters: the longest text still fits when all o
 DEEPEST_NESTING = 100
 
 
-class Format(StrEnum):
-    TEXT = "text"
-    JSONL = "jsonl"
-
-
-FORMATS = {
-    **dict.fromkeys([".txt", ".text", ".md"], Format.TEXT),
-    **dict.fromkeys([".jsonl", ".jsonlines", ".ndjson", ".json"], Format.JSONL),
-}
 _LABELS = ("clusters", "splits", "coverage")  # of no use in resolving, so they cannot be wrong
 _TOO_DEEP = f"nested deeper than the limit of {DEEPEST_NESTING} levels"
 _LINE_TOO_LONG = f"the line is longer than the limit of {LONGEST_LINE:,} characters"
@@ -71,38 +61,6 @@ def read_records(
         return iter([_text_record("1", None, enumerate(text.splitlines(keepends=True), 1))])
     paths = input_files(files or [STANDARD_INPUT])
     return (record for path in paths for record in _read(path, format, text_field, id_field))
-
-
-def input_files(paths: Iterable[Path], endings: Collection[str] = FORMATS) -> list[Path]:
-    """The named files, and those in the named folders that have a known ending."""
-    files = []
-    for path in paths:
-        if path != STANDARD_INPUT and not path.exists():
-            raise InputError("no such file or folder", path)
-        if path == STANDARD_INPUT or not path.is_dir():
-            files.append(path)
-            continue
-        visible = [file for file in _visible_files(path) if file.suffix != ".partial"]
-        known = [file for file in visible if ending(file) in endings]
-        if not known:
-            raise InputError(f"holds no file whose name ends in {', '.join(endings)}", path)
-        if skipped := [file.name for file in visible if ending(file) not in endings]:
-            note = f"{len(skipped)} of other kinds skipped, such as {skipped[0]!r}"
-            print(f"kcoref: {path}: {len(known)} files to read; {note}", file=sys.stderr)
-        files += known
-    return files
-
-
-def ending(path: Path) -> str:
-    """The suffix that tells the format, under that of any compression."""
-    suffix = Path(re.sub(r"\.(gz|bz2|xz)$", "", path.name.lower())).suffix
-    return suffix.partition("-")[0]  # a part of a Wikipedia dump ends in .xml-p1p41242
-
-
-def _visible_files(folder: Path) -> Iterator[Path]:
-    for child in sorted(folder.iterdir()):
-        if not child.name.startswith("."):
-            yield from _visible_files(child) if child.is_dir() else [child]
 
 
 def opened(path: Path) -> AbstractContextManager[TextIO]:

@@ -13,7 +13,8 @@ import typer
 
 from kcoref.apps import options
 from kcoref.apps.answers import Answer, Model, Request, answer_all, fingerprint, loaded
-from kcoref.apps.records import Format, Record, input_files, read_records
+from kcoref.apps.input_files import Format, input_files
+from kcoref.apps.records import Record, read_records
 from kcoref.batch.journal import Journal
 from kcoref.batch.streams import batches
 from kcoref.batch.workers import in_order

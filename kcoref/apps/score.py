@@ -29,8 +29,11 @@ def score(
             *([cluster for cluster in side if singletons or len(cluster) > 1] for side in pair)
         )
     partial = (Coverage.ENTITIES, Coverage.PRONOUNS, Coverage.CHOICES)
-    if any(document.gold and document.gold.coverage in partial for document in keys.values()):
+    coverages = {document.gold.coverage for document in keys.values() if document.gold}
+    if coverages.intersection(partial):
         typer.echo("The key labels only some mentions; any others count as wrong.", err=True)
+    if Coverage.LINKS in coverages:
+        typer.echo("The key's boundaries are rough, but only exact spans match.", err=True)
 
     figures = counts.to_dict()
     if as_json:

@@ -1,4 +1,4 @@
-"""The files that a preference table is built from, as one stream of texts."""
+"""The files that a preference table or training data is made from, as one stream of texts."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,21 +6,23 @@ from pathlib import Path
 from typing import TextIO
 
 from kcoref.apps import records
-from kcoref.apps.records import Format, Lines
+from kcoref.apps.input_files import FORMATS, Format, ending, input_files
+from kcoref.apps.records import Lines
 from kcoref.errors import InputError
 from kcoref.files import STANDARD_INPUT
 from kcoref.knowledge import treebank
 from kcoref.knowledge.builder import Kind
 
 LONGEST_PIECE = 4_000_000  # characters; a longer text file is a corpus, not a document
+_NOT_PLAIN = (".conllu", ".xml")
 
 
 class Sources:
     def __init__(self, paths: Sequence[Path], text_field: str = "text") -> None:
-        self.files = records.input_files(paths, [*records.FORMATS, ".conllu", ".xml"])
+        self.files = input_files(paths, [*FORMATS, *_NOT_PLAIN])
         for file in self.files:
             if file == STANDARD_INPUT or not file.is_file():
-                raise InputError("a source must be a file, so that the table can record it", file)
+                raise InputError("a source must be a file on disk, not a pipe", file)
         self.size = sum(file.stat().st_size for file in self.files)
         self.bytes_read = 0
         self._text_field = text_field
@@ -35,12 +37,18 @@ class Sources:
                     yield kind, text
             before += path.stat().st_size
 
+    def plain(self) -> Iterator[str]:
+        for file in self.files:
+            if ending(file) in _NOT_PLAIN:
+                raise InputError("labels are made from text or JSON lines only", file)
+        return (text.replace("\r\n", "\n") for _, text in self)
+
     def _texts(self, path: Path, file: TextIO) -> tuple[Kind, Iterable[str]]:
-        if records.ending(path) == ".xml":
+        if ending(path) == ".xml":
             from kcoref.knowledge.wikipedia import articles
 
             return Kind.MARKUP, articles(file, path)
-        if records.ending(path) == ".conllu":
+        if ending(path) == ".conllu":
             return Kind.TREE, treebank.sentences(_sound(records.bounded_lines(file), path), path)
         format, lines = records.formatted_lines(path, file)
         if format is Format.TEXT:

@@ -22,7 +22,7 @@ class Repository:
 
 
 GUM = Repository("amir-zeldes/gum", "72ce5ac", ("splits.md", "coref/ontogum/conllu", "dep"))
-LITBANK = Repository("dbamman/litbank", "3e50db0", ("coref/conll",))
+LITBANK = Repository("dbamman/litbank", "3e50db0", ("coref/conll", "original"))
 LITBANK_SPLITS = Repository("dbamman/lrec2020-coref", "e30de53", ("data/litbank_tenfold_splits/0",))
 GAP = Repository("google-research-datasets/gap-coreference", "83135f2", ("gap-*.tsv",))
 WINOBIAS = Repository("uclanlp/corefBias", "0bce984", ("WinoBias/wino/data/conll_format",))
@@ -118,13 +118,23 @@ def _gum(checkout: Checkout) -> Placements:
             yield _files(clone, f"dep/{name}.conllu")[0], split
 
 
+def _litbank_names(checkout: Checkout, split: str) -> list[str]:
+    listing = _files(checkout(LITBANK_SPLITS), f"{LITBANK_SPLITS.paths[0]}/{split}.ids")[0]
+    return [name for _, line in numbered_lines(listing) if (name := Path(line.strip()).stem)]
+
+
 def _litbank(checkout: Checkout) -> Placements:
-    clone, lists = checkout(LITBANK), checkout(LITBANK_SPLITS)
+    clone = checkout(LITBANK)
     yield from _licences(clone)
     for split in SPLITS:
-        for _, line in numbered_lines(_files(lists, f"{LITBANK_SPLITS.paths[0]}/{split}.ids")[0]):
-            if name := Path(line.strip()).stem:
-                yield _files(clone, f"coref/conll/{name}.conll")[0], split
+        for name in _litbank_names(checkout, split):
+            yield _files(clone, f"coref/conll/{name}.conll")[0], split
+
+
+def _novels(checkout: Checkout) -> Placements:
+    """The whole books of LitBank's training split."""
+    for name in _litbank_names(checkout, "train"):
+        yield _files(checkout(LITBANK), f"original/{name.removesuffix('_brat')}.txt")[0], "novels"
 
 
 def _unsplit(repository: Repository, pattern: str, checkout: Checkout) -> Placements:
@@ -139,4 +149,5 @@ CORPORA: dict[str, Callable[[Checkout], Placements]] = {
     "litbank": _litbank,
     "gap": partial(_unsplit, GAP, GAP.paths[0]),
     "winobias": partial(_unsplit, WINOBIAS, f"{WINOBIAS.paths[0]}/*_conll"),
+    "text": _novels,
 }

@@ -1,7 +1,6 @@
 """Finds corpus files and picks the reader of each by its name."""
 
 import glob
-import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +11,7 @@ from kcoref.corpora.gap import read_gap
 from kcoref.corpora.jsonl import read_jsonl
 from kcoref.document import Coverage, Document
 from kcoref.errors import InputError
+from kcoref.files import plain_name, visible_files
 
 Reader = Callable[[Path], Iterator[Document]]
 
@@ -62,7 +62,7 @@ def _with_unique_ids(documents: Iterable[Document]) -> Iterator[Document]:
 
 
 def reader_for(path: Path) -> Reader:
-    name = _plain_name(path)
+    name = plain_name(path)
     for ending, reader in (READERS | READERS_ON_REQUEST).items():
         if name.endswith(ending):
             return reader
@@ -80,33 +80,20 @@ def corpus_files(path: str | Path) -> list[Path]:
     matches = [str(root)] if root.exists() else glob.glob(str(root), recursive=True)  # noqa: PTH207
     if not matches:
         raise InputError("no such file or folder", path)
-    found = {file for match in matches for file in _visible_files(Path(match))}
+    found = {file for match in matches for file in visible_files(Path(match))}
     files = sorted(
         file
         for file in found
-        if _plain_name(file).endswith(tuple(READERS)) and not _has_gold_twin(file, found)
+        if plain_name(file).endswith(tuple(READERS)) and not _has_gold_twin(file, found)
     )
     if files:
         return files
-    if any(_plain_name(file).endswith("_skel") for file in found):
+    if any(plain_name(file).endswith("_skel") for file in found):
         raise InputError(SKELETON, path)
     raise InputError(f"holds no corpus file; expected {KNOWN_NAMES}", path)
-
-
-def _visible_files(path: Path) -> Iterator[Path]:
-    if not path.is_dir():
-        yield path
-        return
-    for child in path.iterdir():
-        if not child.name.startswith("."):
-            yield from _visible_files(child)
 
 
 def _has_gold_twin(file: Path, files: set[Path]) -> bool:
     """OntoNotes holds each document twice: with gold and with automatic parses."""
     twin = file.with_name(file.name.replace("_auto_conll", "_gold_conll"))
     return twin != file and twin in files
-
-
-def _plain_name(path: Path) -> str:
-    return re.sub(r"\.(gz|bz2|xz)$", "", path.name.lower())

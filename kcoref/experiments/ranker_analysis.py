@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from kcoref.document import Coverage, Document, Gold
+from kcoref.document import Document, Gold
 from kcoref.errors import InputError, ModelError
 from kcoref.features.labels import align, label
 from kcoref.inference.scores import Scores, total_scores
@@ -56,7 +56,7 @@ def analyse(archive_path: Path, corpus: str) -> Analysis:
 
 def _whole_entities(document: Document, corpus: str) -> Gold:
     gold = document.gold
-    if gold is None or gold.coverage not in (Coverage.COMPLETE, Coverage.ENTITIES):
+    if gold is None or not gold.coverage.has_whole_entities:
         raise InputError(f"document {document.id!r} is not labelled with whole entities", corpus)
     return gold
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from kcoref.experiments.training import read_config, train
+from kcoref.experiments.training import read_config, starting_from, train
 
 OBJECTIVES = ("heuristic", "reinforce", "reward_rescaling")
 _STARTS_FROM = {"all_pairs": None, "top_pairs": "all_pairs"} | dict.fromkeys(
@@ -39,7 +39,6 @@ class Schedule:
         config = read_config(path, {**self.overrides, **changes}, language=self.language)
         if earlier := _STARTS_FROM[stage]:
             start = (self.folder / earlier).resolve()
-            weights = {"type": "pretrained", "weights_file_path": str(start / "best.th")}
-            config["model"]["initializer"] = {"regexes": [[".*", weights]]}
+            config = starting_from(start, config)
             config["vocabulary"] = {"type": "from_files", "directory": str(start / "vocabulary")}
         return config

@@ -30,22 +30,42 @@ def read_config(path: Path, overrides: Mapping[str, Any], **arguments: str) -> C
         raise InputError(str(error).strip(), path) from None
 
 
-def train(config: Config, run: Path) -> None:
+def starting_from(run: Path, config: Config) -> Config:
+    """The config, with the best weights of an earlier run."""
+    weights = {"type": "pretrained", "weights_file_path": str(run.resolve() / "best.th")}
+    return config | {"model": config["model"] | {"initializer": {"regexes": [[".*", weights]]}}}
+
+
+def is_finished(run: Path) -> bool:
+    return (run / _FINISHED).exists()
+
+
+def check_settings(config: Config, run: Path) -> None:
+    """A run that has weights goes on only with the settings that made them."""
     saved = run / "config.json"
-    begun = saved.exists() and any(chain(run.glob("*.th"), run.glob("*.tar.gz")))
-    if begun and json.loads(saved.read_text(encoding="utf-8")) != config:
-        raise InputError("was begun with other settings; delete it, or use another folder", run)
-    if not (run / _FINISHED).exists():
-        recover = begun and _is_whole(run)  # else it starts again
-        _train(config, run, recover=recover, force=saved.exists() and not recover)
+    if saved.exists() and any(chain(run.glob("*.th"), run.glob("*.tar.gz"))):
+        earlier = json.loads(saved.read_text(encoding="utf-8"))
+        if changed := [key for key in config | earlier if config.get(key) != earlier.get(key)]:
+            cause = f"was begun with other settings of {', '.join(changed)}: see its config.json"
+            raise InputError(f"{cause}. Use those, or another folder", run)
+
+
+def train(config: Config, run: Path) -> None:
+    check_settings(config, run)
+    if not is_finished(run):
+        recover = _keep_whole_checkpoints(run)  # without one, it starts again
+        _train(config, run, recover=recover, force=(run / "config.json").exists() and not recover)
         (run / _FINISHED).touch()
 
 
-def _is_whole(run: Path) -> bool:
-    """AllenNLP writes a checkpoint as two files, and a kill can cut either short."""
-    models = list(run.glob("model_state_*.th"))
-    states = [path.with_name(path.name.replace("model", "training")) for path in models]
-    return all(map(is_zipfile, [*states, *run.glob("*.th")]))
+def _keep_whole_checkpoints(run: Path) -> bool:
+    """Whether one is left. AllenNLP writes each as two files, and a kill can cut either short."""
+    for model in list(run.glob("model_state_*.th")):
+        pair = model, model.with_name(model.name.replace("model", "training"))
+        if not all(map(is_zipfile, pair)):
+            for path in pair:
+                path.unlink(missing_ok=True)
+    return any(run.glob("model_state_*.th")) and all(map(is_zipfile, run.glob("*.th")))
 
 
 def _train(config: Config, run: Path, **modes: bool) -> None:

@@ -51,6 +51,20 @@ class FreeLabeller:
         if passage:
             yield _record(parse, passage)
 
+    def record_at(self, parse: Parse, end: int) -> dict[str, Any] | None:
+        """With a pronoun for the noun that ends at this offset, if that repeats an earlier one."""
+        nouns = [m for m in detect_mentions(parse) if m.kind in ("nominal", "proper")]
+        mention = next((m for m in nouns if parse.char_span(m.span)[1] == end), None)
+        if mention is None:
+            return None
+        mates = [m for m in nouns if parse.lowered[m.head] == parse.lowered[mention.head]]
+        if not _is_repeat(parse, mates[0], mention):
+            return None
+        if not (pronoun := self._pronoun(parse, mention)):
+            return None
+        self.counts[pronoun] += 1
+        return _record(parse, [_Swap(mention, pronoun, mates[0], mates)])
+
     def _swaps(self, parse: Parse) -> Iterator[_Swap]:
         nouns = [m for m in detect_mentions(parse) if m.kind in ("nominal", "proper")]
         by_word = defaultdict(list)

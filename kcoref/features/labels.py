@@ -81,7 +81,7 @@ def label(
     is_pronoun = np.array([mention.kind == "pronoun" for mention in mentions] + [False])
     labelled = own != UNLABELLED
     right = mask & labelled & (own == other)
-    if coverage is Coverage.COMPLETE:
+    if coverage.has_all_links:
         wrong = mask & ~right
     elif coverage is Coverage.ENTITIES:  # a labelled entity has no unlabelled mention
         wrong = mask & ~right & (labelled | (other != UNLABELLED))
@@ -95,7 +95,7 @@ def label(
     else:
         right = wrong = np.zeros_like(mask)
     linked = right.any(1, keepdims=True)
-    judged = wrong.any(1, keepdims=True) | (coverage is Coverage.COMPLETE)
+    judged = wrong.any(1, keepdims=True) | coverage.has_all_links
     return Labels(
         candidates, alignment, np.hstack([~linked & judged, right]), np.hstack([linked, wrong])
     )

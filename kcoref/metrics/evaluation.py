@@ -9,6 +9,7 @@ from kcoref.result import Result
 
 _PREFIXES = {
     Coverage.COMPLETE: "pronoun",
+    Coverage.LINKS: "pronoun",
     Coverage.ENTITIES: "labelled_pronoun",
     Coverage.PRONOUNS: "labelled_pronoun",
     Coverage.MENTIONS: "labelled_pronoun",
@@ -47,7 +48,7 @@ def count_chains(document: Document, result: Result) -> CorefCounts:
 
 class Evaluation:
     HEADLINE = ("pronoun_f1", "labelled_pronoun_f1", "gap_f1", "conll_f1")
-    ANSWERS_JUDGED = (Coverage.COMPLETE, Coverage.ENTITIES)
+    ANSWERS_JUDGED = (Coverage.COMPLETE, Coverage.LINKS, Coverage.ENTITIES)
 
     def __init__(self) -> None:
         self._answers: dict[str, Counter[str]] = defaultdict(Counter)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kcoref.document import Coverage, Gold, Parse
+from kcoref.document import Gold, Parse
 from kcoref.features.candidates import Candidates, window_candidates
 from kcoref.features.labels import align, gold_mentions, label
 from kcoref.metrics.pronouns import precision_recall_f1
@@ -47,7 +47,7 @@ def count_links(
     right, wrong = labels.right[:, 1:], labels.wrong[:, 1:]
     if not detected:
         wrong = wrong & right.any(1, keepdims=True)
-    elif gold.coverage is not Coverage.COMPLETE:
+    elif not gold.coverage.has_all_links:
         wrong = wrong & (labels.alignment.entities[candidates.anaphors, None] >= 0)
     add("answered", mentions, candidates.anaphors, chosen & (right | wrong))
     add("right", mentions, candidates.anaphors, chosen & right)

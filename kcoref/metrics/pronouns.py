@@ -45,7 +45,7 @@ def gold_antecedents(parse: Parse, gold: Gold) -> dict[int, set[Key]]:
 
 
 def is_judged(parse: Parse, token: int, gold: Gold, antecedents: dict[int, set[Key]]) -> bool:
-    return token in antecedents or (gold.coverage is Coverage.COMPLETE and is_target(parse, token))
+    return token in antecedents or (gold.coverage.has_all_links and is_target(parse, token))
 
 
 def verdicts(result: Result, gold: Gold) -> Iterator[tuple[float, bool]]:

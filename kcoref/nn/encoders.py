@@ -45,5 +45,6 @@ class FeaturedEncoder(nn.Module):
         nn.init.zeros_(self.features.table.weight)  # training starts from the encoder as it was
 
     def forward(self, pieces: Tensor, features: Tensor, mask: Tensor | None = None) -> Tensor:
+        """(windows, pieces) and (windows, pieces, features) -> (windows, pieces, hidden)"""
         inputs = self.transformer.get_input_embeddings()(pieces) + self.features(features).sum(-2)
         return self.transformer(inputs_embeds=inputs, attention_mask=mask).last_hidden_state

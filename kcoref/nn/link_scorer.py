@@ -42,6 +42,7 @@ class LinkScorer(nn.Module):
         self.register_buffer("biases", torch.tensor(biases), persistent=False)
 
     def forward(self, vectors: Tensor, pairs: Tensor, features: Tensor) -> Tensor:
+        """(mentions, size), (2, pairs) and (pairs, features) -> (pairs,)"""
         anaphors, candidates = pairs[0], pairs[1]
         bilinear = (self.query(vectors) * self.scale) @ vectors.T  # (mentions, mentions)
         similarity = bilinear.flatten().index_select(0, anaphors * vectors.shape[0] + candidates)

@@ -1,5 +1,6 @@
 """Opening an archive, and running it over documents."""
 
+import json
 import tarfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -52,10 +53,17 @@ def opened(path: Path, overrides: dict[str, Any] | None = None) -> Iterator[Open
     with ExitStack() as stack:
         try:
             folder = stack.enter_context(extracted_archive(path))
-            archive = load_archive(folder, overrides=overrides or "")
+            archive = load_archive(folder, overrides=_for_both_readers(folder, overrides or {}))
         except (tarfile.TarError, EOFError, FileNotFoundError, ConfigurationError) as error:
             raise ModelError(f"{path}: not a whole kcoref archive ({error})") from error
         if not isinstance(archive.model, CorefModel):
             raise ModelError(f"{path}: not an archive of a kcoref model")
         config, reader = archive.config.as_dict(quiet=True), archive.validation_dataset_reader
         yield OpenArchive(archive.model.eval(), reader, config, Path(folder) / "assets")
+
+
+def _for_both_readers(folder: str, overrides: dict[str, Any]) -> dict[str, Any]:
+    """An archive that has a validation reader reads with that one."""
+    config = json.loads(Path(folder, "config.json").read_text(encoding="utf-8"))
+    twins = {f"validation_{key}": value for key, value in overrides.items()}
+    return overrides | {key: value for key, value in twins.items() if key.split(".")[0] in config}

@@ -54,10 +54,10 @@ class Assets:
         config_file, tokenizer_file = self.folder / "config.json", self.folder / "tokenizer.json"
         if not tokenizer_file.exists():
             with replacing(config_file) as scratch:
-                AutoConfig.from_pretrained(name, **settings).to_json_file(scratch)
+                _config(name, settings).to_json_file(scratch)
             with replacing(tokenizer_file) as scratch:
                 AutoTokenizer.from_pretrained(name).backend_tokenizer.save(str(scratch))
-        config = AutoConfig.from_pretrained(self.folder, **settings)
+        config = _config(self.folder, settings)
         if self.trained or not weights:
             model = AutoModel.from_config(config)
         else:
@@ -65,3 +65,10 @@ class Assets:
         if hasattr(model, "pooler"):
             model.pooler = None
         return model, Tokenizer.from_file(str(tokenizer_file))
+
+
+def _config(source: str | Path, settings: dict[str, Any]) -> Any:
+    config = AutoConfig.from_pretrained(source)
+    if (wanted := settings.get("num_hidden_layers", 0)) > config.num_hidden_layers:
+        raise ModelError(f"{source}: has {config.num_hidden_layers} layers, not the {wanted} asked")
+    return AutoConfig.from_pretrained(source, **settings)

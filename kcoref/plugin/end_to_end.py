@@ -15,7 +15,6 @@ from allennlp.modules.text_field_embedders import BasicTextFieldEmbedder
 from allennlp.modules.token_embedders import PassThroughTokenEmbedder
 
 from kcoref.baselines.clusters import cluster_mates
-from kcoref.document import Coverage
 from kcoref.errors import KcorefError
 from kcoref.features.candidates import window_candidates
 from kcoref.inference.linking import Entities
@@ -103,7 +102,7 @@ class EndToEnd(Model):
         mentions, alignment = example.mentions, example.alignment
         given, labels, loss = np.arange(len(mentions)), None, 0.0
         if alignment and self.training:
-            if alignment.coverage is not Coverage.COMPLETE:  # silence is not a label
+            if not alignment.coverage.has_all_links:  # silence is not a label
                 given = given[alignment.entities >= 0]
             labels = torch.as_tensor(alignment.entities[None, given], device=words.device)
         entities = Entities(len(mentions))

@@ -10,7 +10,6 @@ from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.models import Model
 from allennlp.nn import InitializerApplicator
 
-from kcoref.document import Coverage
 from kcoref.features.candidates import Candidates, window_candidates
 from kcoref.features.labels import label
 from kcoref.inference.decoding import Decoder
@@ -124,7 +123,7 @@ class PronounModel(CorefModel):
         if self.training and example.alignment:
             labels = label(example.parse, example.mentions, candidates, example.alignment)
             asked = labels.teaching if example.detected else labels.right[:, 1:].max(1)
-            if example.alignment.coverage is not Coverage.COMPLETE:
+            if not example.alignment.coverage.has_all_links:
                 asked &= example.alignment.entities[candidates.anaphors] >= 0
             # With every mate present, one score above 0 would satisfy the loss.
             kept = np.random.random(candidates.table.shape) >= self._candidate_dropout

@@ -1,4 +1,4 @@
-"""Long training documents in parts, as OntoNotes has them: the ranker takes one step a document."""
+"""Long training documents in parts, as OntoNotes has them: each is one step of training."""
 
 from collections.abc import Iterator
 from dataclasses import replace

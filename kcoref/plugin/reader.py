@@ -12,7 +12,6 @@ from allennlp.data import DatasetReader, Instance, Token, TokenIndexer
 from allennlp.data.fields import Field, MetadataField, TextField
 
 from kcoref.corpora import read_documents
-from kcoref.corpora.parts import in_parts
 from kcoref.document import Coverage, Document, Parse
 from kcoref.features.labels import Alignment, align, gold_mentions
 from kcoref.syntax.cache import cached_parses
@@ -55,8 +54,7 @@ class CorpusReader(DatasetReader):
     `raw_text` drops a corpus file's tokens and sentences. `entities` runs spaCy's name recogniser.
     `coverage` says, by path, how much a corpus labels, where its files do not show it.
     `every` keeps one document in that many, and `least_pronoun_share` those in which linked
-    pronouns are that share of the words. `most_words` cuts a corpus's longer documents into parts.
-    `token_indexers` are for "text_field" word vectors.
+    pronouns are that share of the words. `token_indexers` are for "text_field" word vectors.
     """
 
     def __init__(
@@ -67,7 +65,6 @@ class CorpusReader(DatasetReader):
         entities: bool = True,
         every: int = 1,
         least_pronoun_share: float = 0.0,
-        most_words: int = 0,
         coverage: dict[str, str] = {},  # noqa: B006  AllenNLP cannot read `X | None` here
         token_indexers: dict[str, TokenIndexer] = {},  # noqa: B006
         **kwargs: Any,
@@ -79,8 +76,9 @@ class CorpusReader(DatasetReader):
             raise ConfigurationError(f'mentions must be "detected" or "gold", not {mentions!r}')
         if every < 1:
             raise ConfigurationError(f"every must be 1 or more, not {every}")
+        if unknown := set(coverage.values()) - set(Coverage):
+            raise ConfigurationError(f"coverage must be of {', '.join(Coverage)}, not {unknown}")
         self._every, self._least_pronoun_share = every, least_pronoun_share
-        self._most_words = most_words
         self.parser = Parser(language, entities=entities)
         self._detected, self._raw_text = mentions == "detected", raw_text
         self._coverage = {path: Coverage(name) for path, name in coverage.items()}
@@ -90,9 +88,7 @@ class CorpusReader(DatasetReader):
         paths = [file_path] if isinstance(file_path, str | PathLike) else file_path
         read = (d for path in paths for d in read_documents(path, self._coverage.get(str(path))))
         rich = filter(self._is_rich, read) if self._least_pronoun_share else read
-        kept: Iterable[Document] = islice(rich, 0, None, self._every)
-        if self._most_words > 0:
-            kept = (part for document in kept for part in in_parts(document, self._most_words))
+        kept = islice(rich, 0, None, self._every)
         documents = iter(self.shard_iterable(kept))
         while batch := list(islice(documents, _DOCUMENTS_PARSED_TOGETHER)):
             yield from self._instances(batch, cached_parses(self.parser, self._to_parse(batch)))

@@ -58,7 +58,7 @@ class ResolverModel(CorefModel):
         knowledge: list[Any],
         encoder: str = "",
         bundle: str = "",
-        heads: str = "",
+        scorers_from: str = "",
         layers: int = 0,
         teacher: str = "",
         objective: Objective = Likelihood(),  # noqa: B008
@@ -115,8 +115,8 @@ class ResolverModel(CorefModel):
         self._validation, self._has_learned = Validation(), False
         if bundle and not assets.trained:
             self._start_from(start, list(stages))
-        if heads and not assets.trained:
-            self._start_from(_folder(heads), ["pairs", "knowledge"])
+        if scorers_from and not assets.trained:
+            self._start_from(_folder(scorers_from), ["pairs", "knowledge"])
         initializer(self)
 
     def _start_from(self, bundle: Path, stages: list[str]) -> None:

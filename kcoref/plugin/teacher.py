@@ -29,7 +29,8 @@ class Teacher:
             return archive.model
 
     def losses(self, students: Sequence[Scores]) -> list[Tensor]:
-        """Mentions and candidates come from the parse alone, so both models have the same."""
+        """Of each student's F_c, and its F_c + F_k, against the teacher's F_c. Mentions and
+        candidates come from the parse alone, so both models have the same."""
         if not students:
             return []
         model = self._model.to(students[0].context.device)
@@ -38,7 +39,7 @@ class Teacher:
             teachers = model.scorer.score(model.network, [scores.parse for scores in students])
         losses = []
         for student, teacher in zip(students, teachers, strict=True):
-            labels = option_scores(teacher, knowledge=False).softmax(1)
+            labels = option_scores(teacher, knowledge=False).softmax(1)  # (anaphors, options)
             losses.append(soft_loss(option_scores(student, knowledge=False), labels))
             if student.weighing:
                 rows = student.weighing.rows

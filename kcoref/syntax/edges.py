@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from kcoref.document import Parse
 
-RELATIONS = ("subject", "object", "possessor")
 NOMINAL = frozenset({"NOUN", "PROPN", "PRON"})
 
 # spaCy's English labels and those of Universal Dependencies.

@@ -116,6 +116,18 @@ def test_a_run_killed_in_a_checkpoint_starts_again(study, tmp_path):
     assert (run / "finished").exists()
 
 
+def test_a_cut_checkpoint_does_not_cost_the_one_before_it(study, tmp_path):
+    from kcoref.experiments.training import train
+
+    run = shutil.copytree(study[0] / "no_capital/seed-1", tmp_path / "run")
+    (run / "finished").unlink()
+    (run / "model_state_e9_b0.th").write_bytes(b"PK")
+    trained = (run / "best.th").stat().st_mtime_ns
+    train(json.loads((run / "config.json").read_text()), run)
+    assert (run / "finished").exists()
+    assert (run / "best.th").stat().st_mtime_ns == trained
+
+
 def test_disagreements_between_two_runs(study, tmp_path):
     files = [next(study[0].glob(f"{name}/seed-1/links-*")) for name in ("sieve", "recent")]
     succeeds("analyse", "disagreements", *files, "--markdown", tmp_path / "cases.md", "--most", 2)

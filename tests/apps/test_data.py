@@ -26,7 +26,8 @@ UPSTREAM = {
     GUM: {"splits.md": SPLITS, "LICENSE.txt": "terms"}
     | {f"coref/ontogum/conllu/{name}.conllu": "onto" for name in TEXTS}
     | {f"dep/{name}.conllu": "own" for name in TEXTS},
-    LITBANK: {f"coref/conll/{name}.conll": "novel" for name in NOVELS.values()},
+    LITBANK: {f"coref/conll/{name}.conll": "novel" for name in NOVELS.values()}
+    | {"original/1_a.txt": "book", "original/2_b.txt": "held out"},
     LITBANK_SPLITS: {
         f"data/litbank_tenfold_splits/0/{split}.ids": f"{name}.tsv\n"
         for split, name in NOVELS.items()
@@ -44,6 +45,7 @@ EXPECTED = {
     "gum/dev/GUM_fiction_a.conllu": "own",
     "gum/train/GUM_bio_e.conllu": "own",
     **{f"litbank/{split}/{name}.conll": "novel" for split, name in NOVELS.items()},
+    "text/novels/1_a.txt": "book",
     "gap/LICENSE": "terms",
     "gap/gap-test.tsv": "pinned",
     "winobias/dev.v4_auto_conll": "jobs",

@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kcoref.apps import records
-from kcoref.apps.records import Format, read_records
+from kcoref.apps.input_files import Format
+from kcoref.apps.records import read_records
 from kcoref.errors import InputError
 
 TWO = b'{"id": 1, "text": "Ida left."}\n{"id": "b", "text": "It rains."}\n'

@@ -21,6 +21,7 @@ OLGA, VERA, LAMP, SHE, IT = (0, 4), (10, 14), (15, 21), (23, 26), (33, 35)
     ("coverage", "she", "it"),
     [  # no antecedent, Olga, Vera, a lamp
         (Coverage.COMPLETE, "--+-", "+---"),
+        (Coverage.LINKS, "--+-", "+---"),
         (Coverage.ENTITIES, "--+-", "+?-?"),
         (Coverage.PRONOUNS, "--+-", "????"),
         (Coverage.CHOICES, "--+?", "????"),

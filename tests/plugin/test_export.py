@@ -140,3 +140,13 @@ def test_a_damaged_or_newer_bundle_is_named_as_such(damage, message, tmp_path):
     damage(shutil.copytree(DEFAULT_BUNDLE, tmp_path / "bundle"))
     with pytest.raises(kcoref.ModelError, match=message):
         kcoref.load(tmp_path / "bundle")
+
+
+def test_mentions_reach_an_archives_validation_reader(train, tiny_pronoun):
+    from kcoref.plugin.archives import opened
+
+    reader = {"type": "kcoref.plugin.CorpusReader", "mentions": "gold"}
+    run = train("pronoun", tiny_pronoun | {"validation_dataset_reader": reader})
+    with opened(run / "model.tar.gz", {"dataset_reader.mentions": "detected"}) as archive:
+        instance = next(iter(archive.reader.read(str(tiny_pronoun["train_data_path"]))))
+    assert instance["examples"].metadata.detected

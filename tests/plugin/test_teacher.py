@@ -50,3 +50,8 @@ def test_a_student_learns_its_teachers_answers_from_plain_text(resolver_run, tin
 def test_a_teacher_must_be_a_resolver(pronoun_run, tiny_encoder, parse):
     with pytest.raises(ModelError, match="a teacher must be a resolver"):
         student_of(pronoun_run, tiny_encoder)([Example(Document("", TEXT), parse(TEXT), True)])
+
+
+def test_an_encoder_is_not_cut_to_more_layers_than_it_has(tiny_encoder):
+    with pytest.raises(ModelError, match="has 2 layers, not the 3 asked"):
+        ResolverModel(Vocabulary(), [], str(tiny_encoder), layers=3)

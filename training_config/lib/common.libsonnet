@@ -4,6 +4,11 @@
   knowledge: ['plurality', 'animacy_gender', 'preference'],
   // At the others' rate, attention settles on the first source to learn, and starves the rest.
   slow_attention: [['knowledge\\.weighers'], { lr: 5e-5 }],
+  // Long training documents in parts, and validation on whole ones.
+  in_parts(words):: {
+    validation_dataset_reader: super.dataset_reader,
+    dataset_reader+: { type: 'kcoref.plugin.ranker_reader.PartsReader', words: words },
+  },
 
   // With no cuda_device, AllenNLP uses a GPU when there is one.
   run(reader, model, words_per_batch, trainer):: {

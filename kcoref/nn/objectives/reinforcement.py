@@ -9,13 +9,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from kcoref.document import Coverage
 from kcoref.features.labels import Labels
 from kcoref.metrics.reward import action_rewards, reward_costs, reward_scale
 from kcoref.nn.objectives.margin import max_margin_loss
 from kcoref.nn.objectives.options import ErrorCosts, labelled_options
-
-_WHOLE_ENTITIES = (Coverage.COMPLETE, Coverage.ENTITIES)
 
 
 def reward_rescaling_loss(scores: Tensor, labels: Labels, *, margin: float = 1.0) -> Tensor:
@@ -39,7 +36,7 @@ def reinforce_loss(scores: Tensor, labels: Labels, actions: Tensor | None = None
 
 def action_costs(scores: Tensor, labels: Labels, actions: Tensor) -> np.ndarray:
     """(anaphors, 1 + candidates) Δ_r times `reward_scale`; inf for what is no action."""
-    if labels.alignment.coverage not in _WHOLE_ENTITIES:
+    if not labels.alignment.coverage.has_whole_entities:
         return ErrorCosts().of(scores, labels)
     candidates = labels.candidates.keeping(_links(scores, labels))
     rewards = action_rewards(candidates, actions.cpu().numpy(), labels.alignment)

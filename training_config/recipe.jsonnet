@@ -1,0 +1,31 @@
+// The stages of `kcoref recipe`. `corpora` is a JSON list of those that it was given or has made.
+local common = import 'lib/common.libsonnet';
+local resolver = import 'resolver.jsonnet';
+
+function(stage, data, runs, corpora)
+  local inData(paths) = [data + '/' + path for path in paths];
+  local shared = {
+    train_data_path: inData([
+      'ontogum/train',
+      'litbank/train',
+      'gap/gap-development.tsv',
+      'winobias/dev_*',
+    ]) + [resolver.train_data_path] + std.parseJson(corpora),
+    validation_data_path: inData(['ontogum/dev', 'litbank/dev', 'gap/gap-validation.tsv']),
+    trainer+: { checkpointer+: { save_every_num_seconds: 600 } },
+  };
+  // Short batches give a CPU more steps for its time.
+  local student = resolver + shared + common.in_parts(900) + {
+    model+: { scorers_from: 'default' },  // the shipped bundle's, which saves the first epochs
+    data_loader+: { batch_sampler+: { words: 500 } },
+    trainer+: { num_epochs: 2 },
+  };
+  {
+    teacher: (import 'teacher.jsonnet') + shared + { trainer+: { num_epochs: 1 } },
+    distil: student {
+      train_data_path: std.parseJson(corpora),
+      model+: { teacher: runs + '/teacher/model.tar.gz' },
+      trainer+: { num_epochs: 1 },
+    },
+    student: student,
+  }[stage]
