@@ -9,6 +9,7 @@ from typing import Any
 
 from kcoref.corpora.winogrande import filled_sentences
 from kcoref.document import Document, Parse
+from kcoref.errors import InputError
 from kcoref.features.free_labels import FreeLabeller
 from kcoref.features.passages import is_rich_in_pronouns, passages
 from kcoref.knowledge.kinds import Kinds
@@ -30,6 +31,8 @@ def winogrande_lines(path: Path) -> Lines:
     for parse, (_, end) in zip(_parsed(document for document, _ in sentences), ends, strict=True):
         if record := labeller.record_at(parse, end):
             yield record
+    if not labeller.counts:
+        raise InputError("holds no question in whose blank a pronoun can stand", path)
 
 
 def unlabelled_lines(texts: Iterable[str], count: int) -> Lines:

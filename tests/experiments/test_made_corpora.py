@@ -38,12 +38,14 @@ def test_a_blank_becomes_the_pronoun_of_its_answer(tmp_path, question, text, clu
 
 
 def test_a_blank_where_no_pronoun_fits_is_left_out(tmp_path):
-    assert not winogrande(tmp_path, "I sold a jar and a pan, the red _ first.", "jar", "pan", "1")
+    with pytest.raises(InputError, match="holds no question"):
+        winogrande(tmp_path, "I sold a jar and a pan, the red _ first.", "jar", "pan", "1")
 
 
 def test_options_with_one_head_are_left_out(tmp_path):
     sentence = "The red jar hit the blue jar and the _ broke."
-    assert not winogrande(tmp_path, sentence, "red jar", "blue jar", "1")
+    with pytest.raises(InputError, match="holds no question"):
+        winogrande(tmp_path, sentence, "red jar", "blue jar", "1")
 
 
 def test_people_of_no_known_gender_are_she_and_he_in_turn(tmp_path):
