@@ -5,7 +5,7 @@ local common = import 'lib/common.libsonnet';
   model+: { encoder: 'FacebookAI/roberta-base', layers: 10, scorers_from: 'default', dropout: 0 },
   data_loader+: { batch_sampler+: { words: 400 } },
   trainer+: {
-    // This halves a CPU's time. With a GPU, override it with [].
+    // No gradient reaches the lowest layers, which spares a CPU. With a GPU, override it with [].
     no_grad: ['encoder\\.features', 'transformer\\.embeddings', 'layer\\.[0-3]\\.'],
     optimizer+: {
       lr: 5e-4,
