@@ -53,7 +53,7 @@ class FreeLabeller:
 
     def record_at(self, parse: Parse, end: int) -> dict[str, Any] | None:
         """With a pronoun for the noun that ends at this offset, if that repeats an earlier one."""
-        nouns = [m for m in detect_mentions(parse) if m.kind in ("nominal", "proper")]
+        nouns = _nouns(parse)
         mention = next((m for m in nouns if parse.char_span(m.span)[1] == end), None)
         if mention is None:
             return None
@@ -66,7 +66,7 @@ class FreeLabeller:
         return _record(parse, [_Swap(mention, pronoun, mates[0], mates)])
 
     def _swaps(self, parse: Parse) -> Iterator[_Swap]:
-        nouns = [m for m in detect_mentions(parse) if m.kind in ("nominal", "proper")]
+        nouns = _nouns(parse)
         by_word = defaultdict(list)
         for mention in nouns:
             by_word[parse.lowered[mention.head]].append(mention)
@@ -100,6 +100,10 @@ class FreeLabeller:
     def _has_room(self, pronoun: str) -> bool:
         share = self.counts["she"] * (1 if pronoun == "he" else 2)
         return pronoun == "she" or self.counts[pronoun] < share + LEAD
+
+
+def _nouns(parse: Parse) -> list[Mention]:
+    return [mention for mention in detect_mentions(parse) if mention.kind in ("nominal", "proper")]
 
 
 def _is_repeat(parse: Parse, earlier: Mention, later: Mention) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 
 from kcoref.document import Parse
 from kcoref.features.buckets import BUCKET_COUNT, bucket
-from kcoref.syntax.mentions import Mention
+from kcoref.syntax.mentions import Mention, path_to_root
 
 _ROLES = {
     "nsubj": 1,
@@ -41,7 +41,7 @@ class RoleTable:
         self._roles = np.array(
             [_ROLES.get(parse.deps[token], 0) for token in places], dtype=np.int64
         )
-        lines = [_ancestors(parse, token) for token in places]
+        lines = [path_to_root(parse, token) for token in places]
         self._depths = np.array([len(line) - 1 for line in lines], dtype=np.int64)
         self._ancestors = _padded(lines, _HEIGHT)
         self._subjects = _padded([_subjects_above(parse, line) for line in lines], 3)
@@ -83,13 +83,6 @@ def _place(parse: Parse, token: int) -> int:
             break
         token = parse.heads[token]
     return token
-
-
-def _ancestors(parse: Parse, token: int) -> list[int]:
-    line = [token]
-    while parse.heads[line[-1]] != line[-1]:
-        line.append(parse.heads[line[-1]])
-    return line
 
 
 def _subjects_above(parse: Parse, line: list[int]) -> list[int]:

@@ -48,7 +48,6 @@ def count_chains(document: Document, result: Result) -> CorefCounts:
 
 class Evaluation:
     HEADLINE = ("pronoun_f1", "labelled_pronoun_f1", "gap_f1", "conll_f1")
-    ANSWERS_JUDGED = (Coverage.COMPLETE, Coverage.LINKS, Coverage.ENTITIES)
 
     def __init__(self) -> None:
         self._answers: dict[str, Counter[str]] = defaultdict(Counter)
@@ -59,7 +58,7 @@ class Evaluation:
         if (gold := document.gold) is None:
             return
         self._answers[_PREFIXES[gold.coverage]] += count_answers(result, gold)
-        if gold.coverage in self.ANSWERS_JUDGED:
+        if gold.coverage.has_whole_entities:
             self._verdicts += verdicts(result, gold)
         if gold.coverage is Coverage.COMPLETE:
             self._chains.append(count_chains(document, result))

@@ -6,7 +6,6 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from kcoref.document import Document, Gold
-from kcoref.metrics.evaluation import Evaluation
 from kcoref.metrics.pronouns import gold_antecedents, is_judged, key_of
 from kcoref.result import Pronoun, Result
 from kcoref.syntax.mentions import detect_mentions
@@ -30,7 +29,7 @@ def count_mistakes(
     judged = [
         list(mistakes(result, document.gold, by_rule=by_rule))
         for document, result in pairs
-        if document.gold and document.gold.coverage in Evaluation.ANSWERS_JUDGED
+        if document.gold and document.gold.coverage.has_whole_entities
     ]
     counts = Counter(mistake.cause for found in judged for mistake in found)
     counts["in_dialogue"] = sum(mistake.in_dialogue for found in judged for mistake in found)

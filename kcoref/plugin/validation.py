@@ -26,7 +26,7 @@ class Validation:
         signals, right = [], []
         for document, scores, _, answers in self._documents:
             gold, parse, mentions = document.gold, scores.parse, scores.mentions
-            if gold is None or gold.coverage not in Evaluation.ANSWERS_JUDGED:
+            if gold is None or not gold.coverage.has_whole_entities:
                 continue
             antecedents = gold_antecedents(parse, gold)
             for answer in answers:

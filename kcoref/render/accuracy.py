@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from kcoref.document import Document
-from kcoref.metrics.evaluation import Evaluation
 from kcoref.metrics.pronouns import gold_antecedents, is_judged, key_of
 from kcoref.render.rewrite import rewrite
 from kcoref.result import Result
@@ -15,7 +14,7 @@ def rewrite_figures(pairs: Sequence[tuple[Document, Result]]) -> dict[str, float
     judged = right = covered = answerable = 0
     for document, result in pairs:
         gold, parse = document.gold, result._parse
-        if gold is None or gold.coverage not in Evaluation.ANSWERS_JUDGED:
+        if gold is None or not gold.coverage.has_whole_entities:
             continue
         antecedents = gold_antecedents(parse, gold)
         answerable += sum(map(bool, antecedents.values()))

@@ -80,11 +80,15 @@ def without_possessive_marker(parse: Parse, tokens: Span) -> Span:
     return (start, end - 1) if end - start > 1 and parse.tags[end - 1] == "POS" else tokens
 
 
+def path_to_root(parse: Parse, token: int) -> list[int]:
+    path = [token]
+    while parse.heads[path[-1]] != path[-1]:
+        path.append(parse.heads[path[-1]])
+    return path
+
+
 def depth_of(parse: Parse, token: int) -> int:
-    depth = 0
-    while parse.heads[token] != token:
-        token, depth = parse.heads[token], depth + 1
-    return depth
+    return len(path_to_root(parse, token)) - 1
 
 
 def _kind_of_word(parse: Parse, token: int) -> str:
