@@ -2,7 +2,7 @@ PYTHON ?= python3
 KCOREF_DATA_FOLDER = $(or $(KCOREF_DATA),data)
 PIPELINE = -c "import sys; from kcoref.syntax.pipelines import pipeline_path; [*map(pipeline_path, sys.argv[1:])]"
 
-.PHONY: demo setup test lint sample data
+.PHONY: demo setup test test-accurate lint sample data
 
 demo: .venv-light/ready
 	.venv-light/bin/kcoref resolve --rewrite \
@@ -12,6 +12,10 @@ setup: .venv/ready
 
 test: .venv/ready
 	OMP_NUM_THREADS=1 .venv/bin/pytest -q
+
+# Fetches the accurate model's encoder, of 1.4 GB.
+test-accurate: .venv/ready
+	KCOREF_TEST_ACCURATE=1 .venv/bin/pytest -q tests/runtime/test_accurate.py
 
 lint: .venv/ready
 	.venv/bin/ruff check .

@@ -30,15 +30,22 @@ def load(
     names: str | PathLike[str] | Sequence[Mapping[str, Any]] | None = None,
     preference_table: str | PathLike[str] | None = None,
     threads: int | None = None,
+    gpu: bool = False,
 ) -> "Resolver":
-    """The bundled English resolver, or the one that `kcoref export` wrote to the folder `bundle`.
+    """The default English resolver, the "accurate" one, or the one in the folder `bundle`.
 
     Antecedents less probable than `threshold` are left out. `names`, a CSV file or a list of
     {"name", "pronouns", "aliases"}, is obeyed in every text. `preference_table` replaces the
     bundle's with one from `kcoref knowledge build`. `threads` defaults to the usable cores.
+    `gpu` runs the encoder on ONNX Runtime's GPU provider.
     """
     from kcoref.runtime.resolver import Resolver
 
     return Resolver(
-        bundle, threshold=threshold, names=names, preference_table=preference_table, threads=threads
+        bundle,
+        threshold=threshold,
+        names=names,
+        preference_table=preference_table,
+        threads=threads,
+        gpu=gpu,
     )

@@ -39,6 +39,21 @@ class Gold:
     coverage: Coverage = Coverage.COMPLETE
     non_links: tuple[tuple[Span, Span], ...] = ()  # (pronoun, a mention that it does not refer to)
     splits: tuple[tuple[Span, Cluster], ...] = ()  # (plural mention, the mentions that it sums up)
+    nonreferring: tuple[Span, ...] = ()  # pronouns with no antecedent, whatever the coverage
+    ignored: tuple[Span, ...] = ()  # mentions about which nothing is known, whatever the coverage
+
+    def within(self, characters: Span) -> "Gold":
+        def inside(span: Span) -> bool:
+            return characters[0] <= span[0] and span[1] <= characters[1]
+
+        clusters = (tuple(filter(inside, cluster)) for cluster in self.clusters)
+        return Gold(
+            tuple(filter(None, clusters)),
+            self.coverage,
+            tuple(pair for pair in self.non_links if all(map(inside, pair))),
+            nonreferring=tuple(filter(inside, self.nonreferring)),
+            ignored=tuple(filter(inside, self.ignored)),
+        )
 
 
 @dataclass(frozen=True)

@@ -78,6 +78,11 @@ def destination(path: Path) -> Path:
     return path.resolve()
 
 
+def require_unused(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError("is in the way; choose a new or empty folder", folder)
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A scratch path that becomes `path` only if the block ends well."""

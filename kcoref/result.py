@@ -89,6 +89,7 @@ class Result:
     clusters: tuple[Cluster, ...]
     pronouns: tuple[Pronoun, ...]
     _parse: Parse = field(repr=False, compare=False)
+    _rewrite_threshold: float = field(default=0.0, repr=False, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         """The output line."""

@@ -121,6 +121,27 @@ def resolver_run(train, tiny_encoder, few_documents):
 
 
 @pytest.fixture(scope="session")
+def adapter_run(train, tiny_encoder, few_documents):
+    sizes = {"encoder": tiny_encoder, "mention_size": 16, "hidden": [12], "layers": 2}
+    sizes |= {"adapter.first_layer": 1, "adapter.rank": 2, "precision": "float32", "window": 128}
+    faster = {
+        "trainer.num_epochs": 2,
+        "data_loader.batch_sampler.words": 40,
+        "trainer.optimizer.lr": 0.01,
+    }
+    return train("accurate", few_documents | faster | {f"model.{k}": v for k, v in sizes.items()})
+
+
+@pytest.fixture(scope="session")
+def adapter_bundle(adapter_run, tmp_path_factory):
+    from kcoref.apps.export import Precision, export
+
+    folder = tmp_path_factory.mktemp("exported") / "tiny"
+    export(adapter_run / "model.tar.gz", folder, Precision.INT8)
+    return folder
+
+
+@pytest.fixture(scope="session")
 def predictor():
     from functools import cache
 

@@ -23,13 +23,15 @@ _LOADING = Lock()  # a Dask worker's threads share one resolver
 
 @dataclass(frozen=True)
 class Model:
-    """What to load. Paths are absolute, since a worker has a folder of its own."""
+    """What to load. Paths are absolute, since a worker has a folder of its own. A shipped model
+    keeps its name, since a worker has an installation of its own."""
 
     bundle: Path | None
     threshold: float | None
     preference_table: Path | None
     names: Path | None
     edition: str  # changes with the files, so that no worker or resumed job uses stale ones
+    gpu: bool = False
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,7 @@ def _load(model: Model, threads: int | None) -> "Resolver":
             preference_table=model.preference_table,
             names=model.names,
             threads=threads,
+            gpu=model.gpu,
         )
 
 

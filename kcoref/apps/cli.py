@@ -16,6 +16,7 @@ COMMANDS = {
     "resolve": "kcoref.apps.resolve:resolve",
     "explain": "kcoref.apps.explain:explain",
     "serve": "kcoref.apps.serve:serve",
+    "prepare": "kcoref.apps.prepare:prepare",
     "evaluate": "kcoref.apps.evaluate:evaluate",
     "score": "kcoref.apps.score:score",
     "export": "kcoref.apps.export:export",
@@ -27,7 +28,7 @@ COMMANDS = {
     "ablate": "kcoref.apps.ablate:ablate",
     "analyse": "kcoref.apps.analyse:app",
 }
-WITHOUT_TORCH = ("resolve", "explain", "serve", "knowledge", "label")
+WITHOUT_TORCH = ("resolve", "explain", "serve", "prepare", "knowledge", "label")
 
 
 def build_app(command: str = "") -> typer.Typer:

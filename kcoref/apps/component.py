@@ -34,15 +34,20 @@ Doc.set_extension("kcoref_clusters", getter=_clusters, force=True)
 class Component:
     """Resolves over the pipeline's own tokens and parse."""
 
-    def __init__(self, bundle: str | None, threshold: float | None) -> None:
-        self._bundle, self._threshold = bundle, threshold
+    def __init__(self, bundle: str | None, threshold: float | None, gpu: bool = False) -> None:
+        self._bundle, self._threshold, self._gpu = bundle, threshold, gpu
 
     @cached_property
     def _resolver(self) -> "Resolver":
         from kcoref.runtime.resolver import Resolver
 
         return Resolver(
-            self._bundle, threshold=self._threshold, preference_table=None, threads=1, parses=False
+            self._bundle,
+            threshold=self._threshold,
+            preference_table=None,
+            threads=1,
+            parses=False,
+            gpu=self._gpu,
         )
 
     def __getstate__(self) -> dict[str, Any]:
@@ -70,10 +75,10 @@ class Component:
                 yield doc
 
 
-@Language.factory("kcoref", default_config={"bundle": None, "threshold": None})
+@Language.factory("kcoref", default_config={"bundle": None, "threshold": None, "gpu": False})
 def make_component(
-    nlp: Language, name: str, bundle: str | None, threshold: float | None
+    nlp: Language, name: str, bundle: str | None, threshold: float | None, gpu: bool = False
 ) -> Component:
     if nlp.lang != "en":
         raise InputError(f"kcoref resolves English, and this pipeline's language is {nlp.lang!r}")
-    return Component(bundle, threshold)
+    return Component(bundle, threshold, gpu)

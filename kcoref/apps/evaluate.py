@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 import kcoref
+from kcoref.apps import options
 from kcoref.errors import InputError
 from kcoref.files import writing
 
@@ -21,7 +22,7 @@ class Mentions(StrEnum):
 def evaluate(
     corpora: Annotated[list[str], typer.Argument(help="Labelled files, folders or patterns.")],
     model: Annotated[
-        Path | None, typer.Option(help="A bundle or a model.tar.gz. Default: the bundled resolver.")
+        Path | None, typer.Option(help="default, accurate, a bundle or a model.tar.gz.")
     ] = None,
     threshold: Annotated[float | None, typer.Option(help="For a bundle.")] = None,
     mentions: Annotated[
@@ -31,6 +32,7 @@ def evaluate(
         Path | None, typer.Option(help="Write the clusters here as CoNLL-2012.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Figures from 0 to 1, as JSON.")] = False,
+    gpu: options.Gpu = False,
 ) -> None:
     """Score a model on labelled corpora."""
     from kcoref.apps.scoring import score_archive, score_bundle
@@ -41,11 +43,13 @@ def evaluate(
     if model and model.is_file():
         if threshold is not None:
             raise InputError("--threshold is for bundles; an archive has its config's")
+        if gpu:
+            raise InputError("--gpu is for bundles; export the archive first")
         pairs, figures = score_archive(model, corpora, mentions and mentions.value)
     elif mentions is Mentions.GOLD:
         raise InputError("a bundle detects its own mentions; --mentions gold needs an archive")
     else:
-        pairs, figures = score_bundle(kcoref.load(model, threshold=threshold), corpora)
+        pairs, figures = score_bundle(kcoref.load(model, threshold=threshold, gpu=gpu), corpora)
     if not figures and not conll:
         raise InputError("no document has labels to score against", ", ".join(corpora))
     figures |= rewrite_figures(pairs)

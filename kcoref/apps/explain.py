@@ -34,6 +34,7 @@ def explain(
     threshold: options.Threshold = None,
     names: options.Names = None,
     preference_table: options.PreferenceTable = None,
+    gpu: options.Gpu = False,
 ) -> None:
     """Show each pronoun's candidates, their scores and the facts behind them."""
     from rich.console import Console
@@ -50,7 +51,7 @@ def explain(
     if html and html.resolve() in (path.resolve() for path in inputs):
         raise InputError("--html would overwrite this input; choose another file", html)
     resolver = kcoref.load(
-        model, threshold=threshold, names=names, preference_table=preference_table
+        model, threshold=threshold, names=names, preference_table=preference_table, gpu=gpu
     )
     console, results, failed = Console(), [], False
     for record in records:

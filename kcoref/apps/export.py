@@ -10,6 +10,7 @@ import typer
 
 import kcoref
 from kcoref.errors import InputError
+from kcoref.files import require_unused
 
 INT8_MAY_COST = 0.005  # F1
 
@@ -40,8 +41,7 @@ def export(
         from kcoref.plugin.archives import opened
         from kcoref.plugin.export import write_bundle
 
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise InputError("is in the way; export to a new or empty folder", folder)
+    require_unused(folder)
     folder.parent.mkdir(parents=True, exist_ok=True)
     with opened(archive) as trained, tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         choices = (

@@ -35,17 +35,19 @@ Model = Annotated[
     Path | None,
     typer.Option(
         "--model",
-        metavar="BUNDLE",
-        help="A folder from `kcoref export`. Default: the bundled resolver.",
+        metavar="MODEL",
+        help="default, accurate (slower; fetches 1.4 GB once), or a folder from `kcoref export`.",
     ),
 ]
+Gpu = Annotated[bool, typer.Option("--gpu", help="Run the encoder on ONNX Runtime's GPU provider.")]
 Threshold = Annotated[
     float | None,
     typer.Option(
         "--threshold",
         min=0,
         max=1,
-        help="Leave out less probable antecedents. Default: the bundle's.",
+        help="Leave out less probable antecedents. Default: the model's, which may be higher for"
+        " rewriting.",
     ),
 ]
 PreferenceTable = Annotated[

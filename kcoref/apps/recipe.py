@@ -31,8 +31,11 @@ def recipe(
         str,
         typer.Option(help="JSON, as for `allennlp train`, for every stage or by stage."),
     ] = "{}",
+    accurate: Annotated[
+        bool, typer.Option("--accurate", help="The accurate model, in place of the default one.")
+    ] = False,
 ) -> None:
-    """Train and export a resolver like the bundled one. Run it again to go on."""
+    """Train and export a resolver like a shipped one. Run it again to go on."""
     changes = json_object(overrides, "--overrides")
     require("allennlp")
     from kcoref.apps.export import export
@@ -42,7 +45,7 @@ def recipe(
     if wrong := [stage for stage in STAGES if not isinstance(changes.get(stage, {}), dict)]:
         raise InputError(f'--overrides takes an object under "{wrong[0]}"')
     texts = Sources([data / "text"] if (data / "text").exists() else [])
-    archive = Recipe(
+    steps = Recipe(
         runs=runs.resolve(),
         data=data.resolve(),
         labels=labels.resolve(),
@@ -53,7 +56,8 @@ def recipe(
         teacher_passages=teacher_passages,
         overrides=changes,
         report=lambda message: typer.echo(message, err=True),
-    ).run()
+    )
+    archive = steps.run_accurate() if accurate else steps.run()
     if not any(runs.glob("bundle/*")):
         export(archive, runs / "bundle")
     typer.echo(runs / "bundle")

@@ -21,7 +21,7 @@ from kcoref.batch.workers import in_order
 from kcoref.errors import InputError
 from kcoref.files import STANDARD_INPUT, usable_cores
 from kcoref.render.display import one_line, printable
-from kcoref.runtime.bundle import DEFAULT_BUNDLE, MANIFEST
+from kcoref.runtime.bundle import MANIFEST, bundle_folder
 
 if TYPE_CHECKING:
     from tqdm import tqdm
@@ -62,6 +62,7 @@ def resolve(
         typer.Option(min=1, metavar="N", help="Use N processes of one thread each."),
     ] = None,
     scheduler: options.Scheduler = None,
+    gpu: options.Gpu = False,
 ) -> None:
     """Find what each pronoun stands for.
 
@@ -73,7 +74,7 @@ def resolve(
         read_records, paths, text, format=format, text_field=text_field, id_field=id_field
     )
     records, are_files = read(), all(path != STANDARD_INPUT and path.is_file() for path in paths)
-    chosen = _model(model, threshold, preference_table, names)
+    chosen = _model(model, threshold, preference_table, names, gpu)
     for_terminal = output is None and sys.stdout.isatty()
     request = Request(rewrite or outside_sentence, outside_sentence, candidates, for_terminal)
     threads = 1 if workers or scheduler is not None else usable_cores()
@@ -133,13 +134,15 @@ def _paths(files: Sequence[Path] | None, text: str | None, output: Path | None) 
 
 
 def _model(
-    bundle: Path | None, threshold: float | None, table: Path | None, names: Path | None
+    bundle: Path | None, threshold: float | None, table: Path | None, names: Path | None, gpu: bool
 ) -> Model:
-    bundle, table, names = (path and path.absolute() for path in (bundle, table, names))
-    files = [(bundle or DEFAULT_BUNDLE) / MANIFEST, table, names]
+    table, names = (path and path.absolute() for path in (table, names))
+    if (folder := bundle_folder(bundle)) == bundle:
+        bundle = folder.absolute()
+    files = [folder / MANIFEST, table, names]
     found = [file.stat() for file in files if file and file.exists()]
     edition = repr([(status.st_size, status.st_mtime_ns) for status in found])
-    return Model(bundle, threshold, table, names, edition)
+    return Model(bundle, threshold, table, names, edition, gpu)
 
 
 def _size(record: Record) -> int:

@@ -21,6 +21,7 @@ def serve(
     threshold: options.Threshold = None,
     names: options.Names = None,
     preference_table: options.PreferenceTable = None,
+    gpu: options.Gpu = False,
 ) -> None:
     """Serve JSON routes, and a page to paste text into."""
     try:
@@ -43,7 +44,7 @@ def serve(
         ) from None
     with listener:
         resolver = kcoref.load(
-            model, threshold=threshold, names=names, preference_table=preference_table
+            model, threshold=threshold, names=names, preference_table=preference_table, gpu=gpu
         )
         address, port = listener.getsockname()[:2]
         url = f"http://[{address}]:{port}/" if is_six else f"http://{address}:{port}/"

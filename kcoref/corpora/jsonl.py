@@ -164,4 +164,14 @@ def _gold(record: Mapping[str, Any], text: str) -> Gold | None:
             for span in _list(split[1], 'the second item of each of "splits"')
         )
         splits.append((_span(split[0], text, "splits"), tuple(members)))
-    return Gold(_clusters(record, text), Coverage(coverage), splits=tuple(splits))
+    return Gold(
+        _clusters(record, text),
+        Coverage(coverage),
+        splits=tuple(splits),
+        nonreferring=_spans(record, "nonreferring", text),
+        ignored=_spans(record, "ignore", text),
+    )
+
+
+def _spans(record: Mapping[str, Any], key: str, text: str) -> tuple[Span, ...]:
+    return tuple(_span(span, text, key) for span in _list(record.get(key) or (), f'"{key}"'))

@@ -24,7 +24,8 @@ class Standoff:
         for number, record in read_records(path):
             match record:
                 case {"source": str(source), "span": [int(start), int(end)], "clusters": [*_]}:
-                    self._by_source[source].append((number, start, end, record["clusters"]))
+                    labels = {key: record[key] for key in ("clusters", "ignore") if key in record}
+                    self._by_source[source].append((number, start, end, labels))
                 case _:
                     raise InputError('expected "source", "span" and "clusters"', path, number)
 
@@ -35,8 +36,8 @@ class Standoff:
         """An input line for each passage whose source is among `texts`."""
         waiting = dict(self._by_source)
         for text in texts:
-            for number, start, end, clusters in waiting.pop(digest(text), ()):
-                line = {"text": text[start:end], "clusters": clusters, "coverage": Coverage.LINKS}
+            for number, start, end, labels in waiting.pop(digest(text), ()):
+                line = {"text": text[start:end], **labels, "coverage": Coverage.LINKS}
                 try:
                     if not 0 <= start < end <= len(text):
                         raise InputError(f"[{start}, {end}] is not a span of its source")

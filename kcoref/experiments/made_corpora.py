@@ -1,22 +1,26 @@
 """Training data that is made from plain text, as input lines."""
 
 import random
+import re
 from collections.abc import Iterable, Iterator
 from heapq import nsmallest
-from itertools import islice, tee
+from itertools import islice, pairwise, tee
 from pathlib import Path
 from typing import Any
 
 from kcoref.corpora.winogrande import filled_sentences
-from kcoref.document import Document, Parse
+from kcoref.document import Document, Gold, Parse, Span
 from kcoref.errors import InputError
 from kcoref.features.free_labels import FreeLabeller
 from kcoref.features.passages import is_rich_in_pronouns, passages
 from kcoref.knowledge.kinds import Kinds
 from kcoref.knowledge.lexicon import load_lexicon
+from kcoref.syntax.languages import ENGLISH
 from kcoref.syntax.parser import Parser
 
 Lines = Iterator[dict[str, Any]]
+
+_LONGEST_WHOLE, _SHORTEST_PASSAGE = 5000, 500  # characters
 
 
 def free_lines(labeller: FreeLabeller, chosen: Iterable[str]) -> Lines:
@@ -41,6 +45,51 @@ def unlabelled_lines(texts: Iterable[str], count: int) -> Lines:
     chance = random.Random(0)
     for passage in nsmallest(count, rich, key=lambda _: chance.random()):
         yield {"text": passage}
+
+
+def sampled_lines(documents: Iterable[Document], words: int) -> Lines:
+    """About that many words of labelled passages: the denser in pronouns, the likelier."""
+    chance = random.Random(0)
+    lines = (line for document in documents for line in _labelled_passages(document))
+    drawn = [(chance.expovariate(d), line) for line in lines if (d := _pronoun_density(line))]
+    for _, line in sorted(drawn, key=lambda pair: pair[0]):
+        if words <= 0:
+            break
+        words -= len(line["text"].split())
+        yield line
+
+
+def _labelled_passages(document: Document) -> Lines:
+    """A long document is cut between its lines."""
+    text, edges = document.text, [0]
+    if len(text) > _LONGEST_WHOLE:
+        for line_end in re.finditer(r"\n+", text):
+            if line_end.end() - edges[-1] >= _SHORTEST_PASSAGE:
+                edges.append(line_end.end())
+    for span in pairwise([*edges, len(text)]):
+        if document.gold:
+            yield _line(document, document.gold.within(span), *span)
+
+
+def _line(document: Document, gold: Gold, start: int, end: int) -> dict[str, Any]:
+    def moved(spans: Iterable[Span]) -> list[Span]:
+        return [(first - start, last - start) for first, last in spans]
+
+    turns = [turn for turn in document.turns if start <= turn.span[0] and turn.span[1] <= end]
+    return {
+        "text": document.text[start:end],
+        "coverage": gold.coverage,
+        "clusters": list(map(moved, gold.clusters)),
+        "nonreferring": moved(gold.nonreferring),
+        "ignore": moved(gold.ignored),
+        "speakers": [{"span": moved([turn.span])[0], "name": turn.speaker} for turn in turns],
+    }
+
+
+def _pronoun_density(line: dict[str, Any]) -> float:
+    linked = (line["text"][a:b].lower() for spans in line["clusters"] for a, b in spans[1:])
+    forms = filter(None, map(ENGLISH.pronouns.get, linked))
+    return sum(form.person == 3 for form in forms) / max(1, len(line["text"]))
 
 
 def _parsed(documents: Iterator[Document]) -> Iterator[Parse]:

@@ -3,10 +3,11 @@
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from kcoref.corpora import read_documents
+from kcoref.corpora import document_from_record, read_documents
 from kcoref.corpora.standoff import Standoff, digest
 from kcoref.errors import InputError
 from kcoref.experiments import made_corpora
@@ -20,7 +21,12 @@ from kcoref.experiments.training import (
 )
 from kcoref.files import writing
 
-STAGES = ("teacher", "distil", "student")
+STAGES = ("teacher", "distil", "student", "broad", "final")
+
+# The words that the accurate model's first stage draws from each of the larger corpora.
+_SAMPLED = {"tne/train.jsonl.gz": 15_000, "craft/train.jsonl.gz": 20_000}
+_SAMPLED |= {"vispro/train.jsonl.gz": 12_000}
+_SAMPLED_TEXTS, _SAMPLED_PASSAGES, _QUESTIONS = 50_000, 100_000, 6_000
 
 
 @dataclass(frozen=True)
@@ -42,7 +48,7 @@ class Recipe:
         """Does whatever is unfinished, and gives the last stage's archive."""
         more = [*self.corpora, str(self.labels / "texts.jsonl")]
         _check_corpora(self._config("student", more))
-        more += self._model_labelled_passages()
+        more += self._written("passages", self._standoff_lines("passages"))
         if self.winogrande:
             more += self._written("winogrande", made_corpora.winogrande_lines(self.winogrande))
         stages = {"student": self._config("student", more)}
@@ -52,11 +58,39 @@ class Recipe:
                 "distil": self._config("distil", self._unlabelled_passages()),
                 "student": starting_from(self.runs / "distil", stages["student"]),
             }
+        return self._train(stages)
+
+    def run_accurate(self) -> Path:
+        """The same, for the accurate model."""
+        return self._train({"broad": self._broad_stage(), "final": self._final_stage()})
+
+    def _broad_stage(self) -> Config:
+        passages = map(document_from_record, self._standoff_lines("passages"))
+        texts = read_documents(self.labels / "texts.jsonl")
+        corpora = [(read_documents(self.data / path), words) for path, words in _SAMPLED.items()]
+        corpora += [(texts, _SAMPLED_TEXTS), (passages, _SAMPLED_PASSAGES)]
+        lines = (line for corpus in corpora for line in made_corpora.sampled_lines(*corpus))
+        made = self._written("sampled", lines)
+        questions = self.winogrande or self.data / "winogrande/train_l.jsonl.gz"
+        filled = islice(made_corpora.winogrande_lines(questions), _QUESTIONS)
+        made += self._written("winogrande", filled)
+        return self._config("broad", [*self.corpora, *made])
+
+    def _final_stage(self) -> Config:
+        modern = self._written("modern", self._standoff_lines("modern_train"))
+        sentences = str(self.labels / "sentences_train.jsonl")
+        config = self._config("final", [*self.corpora, *modern, sentences])
+        _check_corpora(config)
+        held_out = self._written("modern-dev", self._standoff_lines("modern_dev"))
+        config["validation_data_path"] += held_out
+        return starting_from(self.runs / "broad", config)
+
+    def _train(self, stages: Mapping[str, Config]) -> Path:
         self._check_runs(stages)
         for stage, config in stages.items():
             self.report(f"{stage}: {'finished' if is_finished(self.runs / stage) else 'training'}")
             train(config, self.runs / stage)
-        return self.runs / "student" / "model.tar.gz"
+        return self.runs / stage / "model.tar.gz"
 
     def _config(self, stage: str, corpora: Sequence[str]) -> Config:
         overrides = {key: value for key, value in self.overrides.items() if key not in STAGES}
@@ -78,11 +112,11 @@ class Recipe:
             if later and not is_finished(self.runs / stage):
                 raise InputError(f"stems from an earlier {stage} stage; delete it", later[0])
 
-    def _model_labelled_passages(self) -> list[str]:
-        labels = Standoff(self.labels / "passages.jsonl.gz")
+    def _standoff_lines(self, name: str) -> list[dict[str, Any]]:
+        labels = Standoff(self.labels / f"{name}.jsonl.gz")
         lines = list(labels.passages(self.texts()))
         self.report(f"{len(lines):,} of {len(labels):,} labelled passages are in {self.data}/text")
-        return self._written("passages", lines)
+        return lines
 
     def _unlabelled_passages(self) -> list[str]:
         lines = made_corpora.unlabelled_lines(self.texts(), self.teacher_passages)

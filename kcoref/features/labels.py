@@ -21,6 +21,8 @@ class Alignment:
     spans: np.ndarray  # (mentions, 2) the gold boundaries in tokens, where labelled
     sizes: np.ndarray  # (clusters,) with the mentions that were not found
     non_links: tuple[tuple[int, int], ...]
+    nonreferring: tuple[int, ...] = ()
+    ignored: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,11 @@ def align(parse: Parse, mentions: Sequence[Mention], gold: Gold) -> Alignment:
     pairs = [[find(gold_mention(parse, span)) for span in pair] for pair in gold.non_links]
     non_links = tuple((a, b) for a, b in pairs if a is not None and b is not None)
     sizes = np.array([len(cluster) for cluster in gold.clusters], dtype=np.int64)
-    return Alignment(gold.coverage, entities, spans, sizes, non_links)
+    nonreferring, ignored = (
+        tuple(i for span in listed if (i := find(gold_mention(parse, span))) is not None)
+        for listed in (gold.nonreferring, gold.ignored)
+    )
+    return Alignment(gold.coverage, entities, spans, sizes, non_links, nonreferring, ignored)
 
 
 def label(
@@ -94,8 +100,12 @@ def label(
         right, wrong = _choices(parse, mentions, candidates, alignment)
     else:
         right = wrong = np.zeros_like(mask)
+    dummy = np.isin(candidates.anaphors, alignment.nonreferring)[:, None]
+    asked = ~np.isin(candidates.anaphors, alignment.ignored)[:, None]
+    right = right & asked & ~dummy
+    wrong = (wrong | (mask & dummy)) & asked & ~np.isin(table, alignment.ignored)
     linked = right.any(1, keepdims=True)
-    judged = wrong.any(1, keepdims=True) | coverage.has_all_links
+    judged = wrong.any(1, keepdims=True) | (asked & coverage.has_all_links)
     return Labels(
         candidates, alignment, np.hstack([~linked & judged, right]), np.hstack([linked, wrong])
     )

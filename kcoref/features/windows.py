@@ -10,6 +10,9 @@ from kcoref.document import Parse, Span
 
 MOST_PIECES_A_WORD = 8
 
+_CLOSING = frozenset((*".,;:?!)]%", "'s", "'re", "'ve", "'ll", "'d", "'m", "n't"))
+_OPENING = frozenset("([")
+
 
 @dataclass(frozen=True)
 class Window:
@@ -20,8 +23,10 @@ class Window:
 
 
 class Windower:
-    def __init__(self, tokenizer: Tokenizer) -> None:
-        self.tokenizer = tokenizer
+    """Without `natural_spacing`, every word is read with a space before it."""
+
+    def __init__(self, tokenizer: Tokenizer, *, natural_spacing: bool = False) -> None:
+        self.tokenizer, self.natural_spacing = tokenizer, natural_spacing
         tokenizer.no_padding()
         tokenizer.no_truncation()
         self._opening, self._closing = tokenizer.encode("").ids
@@ -29,12 +34,15 @@ class Windower:
         self._pieces = lru_cache(maxsize=10_000)(self._split)
 
     def _split(self, word: str) -> list[int]:
-        pieces = self.tokenizer.encode(f" {word}", add_special_tokens=False).ids
+        pieces = self.tokenizer.encode(word, add_special_tokens=False).ids
         return pieces[:MOST_PIECES_A_WORD] or self._nothing
 
     def windows(self, parse: Parse, size: int) -> list[Window]:
         """Windows of at most `size` pieces, about equally long."""
-        pieces = [self._pieces(word) for word in parse.words]
+        pieces = [
+            self._pieces(word if self.natural_spacing and _is_glued(parse, token) else f" {word}")
+            for token, word in enumerate(parse.words)
+        ]
         lengths = np.array([len(word) for word in pieces], dtype=np.int64)
         before = np.concatenate([[0], lengths.cumsum()])  # (words + 1,)
         ends = np.array([end for _, end in parse.sentences])
@@ -58,3 +66,12 @@ class Windower:
             )
             start = end
         return windows
+
+
+def _is_glued(parse: Parse, token: int) -> bool:
+    """Whether print has no space before this word, though a tokenised corpus may."""
+    return token > 0 and (
+        parse.offsets[token - 1][1] == parse.offsets[token][0]
+        or parse.lowered[token] in _CLOSING
+        or parse.words[token - 1] in _OPENING
+    )

@@ -13,6 +13,7 @@ from kcoref.features.words import word_features
 from kcoref.inference.network import Array, Inputs, Network
 from kcoref.inference.scores import Scores
 from kcoref.inference.weighing import KnowledgeLayer
+from kcoref.syntax.appositions import cut_apart, find_appositions
 from kcoref.syntax.mentions import Mention, detect_mentions
 from kcoref.syntax.quotes import find_quotes
 
@@ -96,7 +97,7 @@ class ChainScorer:
 
 
 def with_learned_boundaries(scores: Scores) -> Scores:
-    """Each mention's best start and end. Two mentions never get the same span."""
+    """Each mention's best start and end, with an apposition as two. None get the same span."""
     if scores.edges is None:
         return scores
     lefts, rights = (edge.argmax(1).tolist() for edge in scores.edges)
@@ -108,4 +109,6 @@ def with_learned_boundaries(scores: Scores) -> Scores:
             taken.add((start, end))
             mention = mention._replace(start=start, end=end)
         mentions.append(mention)
-    return replace(scores, mentions=mentions, edges=None)
+    appositions = find_appositions(scores.parse, scores.mentions)
+    mentions = cut_apart(scores.parse, mentions, appositions)
+    return replace(scores, mentions=mentions, edges=None, appositions=appositions)

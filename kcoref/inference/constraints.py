@@ -82,6 +82,10 @@ class ConstrainedEntities(Entities):
         merged = _Traits(a.person or b.person, a.pronouns | b.pronouns, a.several or b.several)
         self._traits[self.of(first)] = merged
 
+    def may_join(self, first: int, second: int) -> bool:
+        a, b = self._traits[self.of(first)], self._traits[self.of(second)]
+        return not (_conflict(a, b) or _conflict(b, a))
+
     def adjusted(self, anaphor: int, candidates: np.ndarray, scores: np.ndarray) -> np.ndarray:
         own, scores = self._traits[self.of(anaphor)], scores.copy()
         reasons = {}

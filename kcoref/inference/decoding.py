@@ -32,13 +32,16 @@ class Answer:
 @dataclass(frozen=True)
 class Decoder:
     """`pool` is for a model whose softmax is a distribution over links; see `link`.
-    With `kinds`, a *they* may sum up two people."""
+    With `kinds`, a *they* may sum up two people, unless a model that `knows_singular_they` has
+    linked it to one."""
 
     sources: Sequence[KnowledgeSource] = ()
     weights: Sequence[float] = calibration.UNCALIBRATED
     threshold: float = 0.0
     pool: bool = False
     kinds: Kinds | None = None
+    rewrite_threshold: float = 0.0
+    knows_singular_they: bool = False
 
     def decode(
         self,
@@ -118,7 +121,9 @@ class Decoder:
             )
         groups = (group for group in entities.groups().values() if len(group) > 1)
         clusters = sorted(tuple(sorted(spans[index] for index in group)) for group in groups)
-        return Result(document_id, parse.text, tuple(clusters), tuple(pronouns), parse)
+        return Result(
+            document_id, parse.text, tuple(clusters), tuple(pronouns), parse, self.rewrite_threshold
+        )
 
     def _couples(
         self, scores: Scores, entities: Entities, choices: dict[int, Choice]
@@ -130,7 +135,9 @@ class Decoder:
         for pronoun, choice in choices.items():
             form = pronoun_form(scores.parse, scores.mentions[pronoun].head)
             couple = couples.before(pronoun) if form and form.gender == "any" else None
-            if couple is None or (choice.linked and entities.uses_they(choice.candidate)):
+            if couple is None:
+                continue
+            if choice.linked and (self.knows_singular_they or entities.uses_they(choice.candidate)):
                 continue
             own = {entities.of(member) for member in couple}
             rivals = sum(share for m, share in choice.shares.items() if entities.of(m) not in own)

@@ -47,6 +47,9 @@ class Entities:
             groups[self.of(mention)].append(mention)
         return groups
 
+    def may_join(self, first: int, second: int) -> bool:
+        return True
+
     def adjusted(self, anaphor: int, candidates: np.ndarray, scores: np.ndarray) -> np.ndarray:
         """An anaphor's scores, given the links so far. Constraints lower some."""
         return scores
@@ -63,6 +66,9 @@ def link(
     are entities: the mentions of one add up their shares."""
     candidates, mentions = scores.candidates, scores.mentions
     entities = entities or Entities(len(mentions))
+    for apposition in scores.appositions:
+        if entities.may_join(*apposition):
+            entities.join(*apposition)
     choices: dict[int, Choice] = {}
     for row, anaphor in enumerate(candidates.anaphors.tolist()):
         own = entities.adjusted(anaphor, candidates.table[row], total[row])
@@ -108,15 +114,22 @@ class Names:
     def __init__(self, scores: Scores, entities: Entities) -> None:
         self._mentions, self._entities = scores.mentions, entities
         self._nouns = defaultdict(list)
+        self._apposed_name = {
+            description: name
+            for name, description in scores.appositions
+            if entities.of(name) == entities.of(description)
+        }
         for index, mention in sorted(enumerate(scores.mentions), key=lambda item: item[1].end):
             if mention.kind != "pronoun" and not names_nothing(scores.parse, mention.span):
                 self._nouns[entities.of(index)].append(index)
 
     def nearest(self, member: int, pronoun: int) -> int | None:
-        """The nearest earlier mention of `member`'s entity that is no pronoun, else the next."""
+        """The nearest earlier mention of `member`'s entity that is no pronoun, else the next.
+        Of an apposition, it is the name."""
         nouns = self._nouns.get(self._entities.of(member))
         if not nouns:
             return None
         start = self._mentions[pronoun].start
         earlier = bisect_right(nouns, start, key=lambda noun: self._mentions[noun].end)
-        return nouns[max(0, earlier - 1)]
+        noun = nouns[max(0, earlier - 1)]
+        return self._apposed_name.get(noun, noun)

@@ -8,6 +8,7 @@ import numpy as np
 from kcoref.document import Parse
 from kcoref.features.candidates import Candidates
 from kcoref.inference.network import Array
+from kcoref.syntax.appositions import Apposition
 from kcoref.syntax.mentions import Mention
 
 
@@ -32,6 +33,7 @@ class Scores:
     context: Array  # (pairs,) F_c, in the order of `table[mask]`
     weighing: Weighing | None = None
     edges: tuple[Array, Array] | None = None  # (mentions, reach) scores of each start and end
+    appositions: Sequence[Apposition] = ()  # each is one entity from the start
 
 
 def spread(values: np.ndarray, mask: np.ndarray) -> np.ndarray:

@@ -4,7 +4,13 @@ from collections import Counter, defaultdict
 
 from kcoref.document import Cluster, Coverage, Document, Parse, Span
 from kcoref.metrics.coreference import CorefCounts, count_coreference
-from kcoref.metrics.pronouns import calibration_error, count_answers, precision_recall_f1, verdicts
+from kcoref.metrics.pronouns import (
+    calibration_error,
+    count_answers,
+    key_of,
+    precision_recall_f1,
+    verdicts,
+)
 from kcoref.result import Result
 
 _PREFIXES = {
@@ -25,17 +31,35 @@ def with_possessive_marker(parse: Parse, characters: Span) -> Span:
 
 
 def as_the_corpus_marks(document: Document, result: Result) -> list[Cluster]:
-    """The result's clusters, with the 's unless the corpus is one that leaves it out too."""
+    """The result's clusters, with an apposition as one span and a possessor with its 's, unless
+    the corpus is one that does otherwise too."""
     parse, gold = result._parse, document.gold
     if gold and not (document.tokens and gold.coverage is Coverage.COMPLETE):
         return list(result.clusters)
     seen: set[Span] = set()
     clusters = []
     for cluster in result.clusters:
-        spans = {with_possessive_marker(parse, span) for span in cluster} - seen
+        whole = _with_whole_appositions(parse, cluster)
+        spans = {with_possessive_marker(parse, span) for span in whole} - seen
         seen |= spans
         clusters.append(tuple(sorted(spans)))
     return [cluster for cluster in clusters if cluster]
+
+
+def _with_whole_appositions(parse: Parse, cluster: Cluster) -> list[Span]:
+    spans: list[Span] = []
+    for span in sorted(cluster):
+        start, head = parse.token_span(span)[0], key_of(parse, span)[0]
+        is_next = spans and 0 <= start - parse.token_span(spans[-1])[1] <= 1
+        if (
+            is_next
+            and parse.deps[head] == "appos"
+            and parse.heads[head] == key_of(parse, spans[-1])[0]
+        ):
+            spans[-1] = spans[-1][0], span[1]
+        else:
+            spans.append(span)
+    return spans if len(spans) > 1 or len(cluster) == 1 else []
 
 
 def count_chains(document: Document, result: Result) -> CorefCounts:

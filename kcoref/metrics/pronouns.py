@@ -29,7 +29,8 @@ def key_of(parse: Parse, characters: Span) -> Key:
 
 
 def gold_antecedents(parse: Parse, gold: Gold) -> dict[int, set[Key]]:
-    """For each labelled target pronoun, the mentions of its entity that are not pronouns."""
+    """For each labelled target pronoun, the mentions of its entity that are not pronouns, and
+    the nouns in apposition to those, which not every corpus links."""
     found: dict[int, set[Key]] = {}
     for cluster in gold.clusters:
         tokens = [parse.token_span(span) for span in cluster]
@@ -38,14 +39,25 @@ def gold_antecedents(parse: Parse, gold: Gold) -> dict[int, set[Key]]:
             for span, words in zip(cluster, tokens, strict=True)
             if not names_nothing(parse, words)
         }
+        nouns |= {(other, False) for head, _ in nouns for other in _apposed(parse, head)}
         found |= {
             start: nouns for start, end in tokens if end - start == 1 and is_target(parse, start)
         }
     return found
 
 
+def _apposed(parse: Parse, head: int) -> list[int]:
+    if head < 0:
+        return []
+    above = [parse.heads[head]] if parse.deps[head] == "appos" else []
+    return above + parse.dependents(head, "appos")
+
+
 def is_judged(parse: Parse, token: int, gold: Gold, antecedents: dict[int, set[Key]]) -> bool:
-    return token in antecedents or (gold.coverage.has_all_links and is_target(parse, token))
+    if parse.offsets[token] in gold.ignored:
+        return False
+    has_no_link = gold.coverage.has_all_links or parse.offsets[token] in gold.nonreferring
+    return token in antecedents or (has_no_link and is_target(parse, token))
 
 
 def verdicts(result: Result, gold: Gold) -> Iterator[tuple[float, bool]]:

@@ -10,6 +10,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from kcoref.inference.network import Array, Done, Inputs, Item
 from kcoref.inference.scores import Scores
+from kcoref.nn.adapted_encoder import AdaptedEncoder
 
 PADDING_ALLOWED = 1.1
 BATCH_PIECES = 2048
@@ -30,11 +31,11 @@ class TorchNetwork(nn.Module):
     def encode(self, windows: Sequence[Inputs], then: Callable[[int, Array], Done]) -> list[Done]:
         lengths = np.array([len(window["pieces"]) for window in windows])
         waiting, done = np.argsort(-lengths, kind="stable"), {}
+        is_packed = isinstance(self.stages["encoder"], AdaptedEncoder)
         while len(waiting):
-            padded = lengths[waiting[0]] * np.arange(1, len(waiting) + 1)
-            fits = (padded <= PADDING_ALLOWED * lengths[waiting].cumsum()) & (
-                padded <= BATCH_PIECES
-            )
+            needed = lengths[waiting].cumsum()
+            padded = needed if is_packed else lengths[waiting[0]] * np.arange(1, len(waiting) + 1)
+            fits = (padded <= PADDING_ALLOWED * needed) & (padded <= BATCH_PIECES)
             batch, waiting = np.split(waiting, [max(1, fits.sum())])
             inputs = {
                 name: pad_sequence([self.tensor(windows[i][name]) for i in batch], batch_first=True)

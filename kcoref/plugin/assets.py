@@ -48,27 +48,35 @@ class Assets:
         return [build_source(options, self.folder) for options in staged], staged
 
     def transformer(
-        self, name: str, *, weights: bool = True, **settings: Any
+        self,
+        name: str,
+        *,
+        revision: str = "main",
+        weights: bool = True,
+        frozen: bool = False,
+        **settings: Any,
     ) -> tuple[Any, Tokenizer]:
-        """A model from the hub or a folder. Without `weights`, only its shape."""
+        """A model from the hub or a folder. Without `weights`, only its shape. The weights of a
+        `frozen` one are in no checkpoint, so they always come from there."""
         config_file, tokenizer_file = self.folder / "config.json", self.folder / "tokenizer.json"
         if not tokenizer_file.exists():
             with replacing(config_file) as scratch:
-                _config(name, settings).to_json_file(scratch)
+                _config(name, settings, revision).to_json_file(scratch)
             with replacing(tokenizer_file) as scratch:
-                AutoTokenizer.from_pretrained(name).backend_tokenizer.save(str(scratch))
+                tokenizer = AutoTokenizer.from_pretrained(name, revision=revision)
+                tokenizer.backend_tokenizer.save(str(scratch))
         config = _config(self.folder, settings)
-        if self.trained or not weights:
+        if not frozen and (self.trained or not weights):
             model = AutoModel.from_config(config)
         else:
-            model = AutoModel.from_pretrained(name, config=config)
+            model = AutoModel.from_pretrained(name, revision=revision, config=config)
         if hasattr(model, "pooler"):
             model.pooler = None
         return model, Tokenizer.from_file(str(tokenizer_file))
 
 
-def _config(source: str | Path, settings: dict[str, Any]) -> Any:
-    config = AutoConfig.from_pretrained(source)
+def _config(source: str | Path, settings: dict[str, Any], revision: str = "main") -> Any:
+    config = AutoConfig.from_pretrained(source, revision=revision)
     if (wanted := settings.get("num_hidden_layers", 0)) > config.num_hidden_layers:
         raise ModelError(f"{source}: has {config.num_hidden_layers} layers, not the {wanted} asked")
-    return AutoConfig.from_pretrained(source, **settings)
+    return AutoConfig.from_pretrained(source, revision=revision, **settings)

@@ -14,7 +14,9 @@ from kcoref.document import Document
 from kcoref.errors import ModelError
 from kcoref.knowledge.lexicon import SHIPPED_LEXICON
 from kcoref.knowledge.source import source_class
+from kcoref.nn.adapted_encoder import AdaptedEncoder
 from kcoref.nn.onnx_stages import quantise, traced, with_fused_attention
+from kcoref.plugin.adapter_export import write_adapter
 from kcoref.plugin.archives import OpenArchive
 from kcoref.plugin.pronoun_model import PronounModel
 from kcoref.plugin.resolver_model import ResolverModel
@@ -33,7 +35,13 @@ def write_bundle(
         raise ModelError("only English models can be exported; run others with `allennlp predict`")
     if isinstance(model, ResolverModel):
         stages, window = dict(model.network.stages), model.scorer.window_size
-        particular: dict[str, Any] = {"model": "resolver", "lexicon": SHIPPED_LEXICON.name}
+        particular: dict[str, Any] = {
+            "model": "resolver",
+            "lexicon": SHIPPED_LEXICON.name,
+            "rewrite_threshold": model.decoder.rewrite_threshold,
+            "natural_spacing": model.architecture.natural_spacing,
+            "knows_singular_they": model.decoder.knows_singular_they,
+        }
     elif isinstance(model, PronounModel) and isinstance(model.word_vectors, FrozenTransformer):
         stages = {"encoder": model.word_vectors.encoder, **model.network.stages}
         window, scorer = model.word_vectors.window, model.scorer
@@ -48,9 +56,10 @@ def write_bundle(
             "run other archives with `allennlp predict`"
         )
     for name, inputs in _example_inputs(archive, model, stages).items():
-        graph = traced(
-            with_fused_attention(stages[name]) if name == "encoder" else stages[name], inputs
-        )
+        if isinstance(stage := stages[name], AdaptedEncoder) and isinstance(model, ResolverModel):
+            particular["base"] = write_adapter(stage, model.architecture, folder, int8=int8)
+            continue
+        graph = traced(with_fused_attention(stage) if name == "encoder" else stage, inputs)
         if int8 and name == "encoder":
             quantise(graph)
         onnx.save(graph, folder / f"{name}.onnx")

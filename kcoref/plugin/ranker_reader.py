@@ -7,7 +7,7 @@ from typing import Any
 
 from allennlp.data import DatasetReader, Instance
 
-from kcoref.document import Document, Gold, Parse, Span
+from kcoref.document import Document, Parse
 from kcoref.plugin.reader import CorpusReader
 
 
@@ -37,17 +37,8 @@ def parts(document: Document, parse: Parse, words: int) -> Iterator[tuple[Docume
         yield document, parse
         return
     for tokens in pairwise([*edges, len(parse)]):
-        gold = document.gold and _gold_within(document.gold, parse.char_span(tokens))
+        gold = document.gold and document.gold.within(parse.char_span(tokens))
         yield replace(document, gold=gold), _parse_within(parse, *tokens)
-
-
-def _gold_within(gold: Gold, characters: Span) -> Gold:
-    def inside(span: Span) -> bool:
-        return characters[0] <= span[0] and span[1] <= characters[1]
-
-    clusters = (tuple(filter(inside, cluster)) for cluster in gold.clusters)
-    non_links = tuple(pair for pair in gold.non_links if all(map(inside, pair)))
-    return Gold(tuple(filter(None, clusters)), gold.coverage, non_links)
 
 
 def _parse_within(parse: Parse, first: int, last: int) -> Parse:

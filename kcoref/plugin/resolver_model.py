@@ -17,8 +17,6 @@ from kcoref.document import Coverage, Parse
 from kcoref.errors import InputError, ModelError
 from kcoref.features.labels import Alignment, Labels, align, label
 from kcoref.features.swapping import GenderSwapper, with_singular_they
-from kcoref.features.windows import Windower
-from kcoref.features.words import WORD_FEATURE_SIZES
 from kcoref.inference.calibration import UNCALIBRATED
 from kcoref.inference.chains import ChainScorer
 from kcoref.inference.decoding import Decoder
@@ -26,20 +24,19 @@ from kcoref.inference.scores import Scores
 from kcoref.inference.weighing import KnowledgeLayer
 from kcoref.knowledge.kinds import Kinds
 from kcoref.knowledge.lexicon import SHIPPED_LEXICON, load_lexicon
-from kcoref.nn.encoders import FeaturedEncoder
+from kcoref.nn.adapted_encoder import AdaptedEncoder
 from kcoref.nn.knowledge_attention import KnowledgeAttention
-from kcoref.nn.link_scorer import LinkScorer
-from kcoref.nn.mention_encoder import MentionEncoder
 from kcoref.nn.network import TorchNetwork, option_scores
 from kcoref.nn.objectives.likelihood import likelihood_loss
 from kcoref.nn.onnx_stages import load_weights
+from kcoref.plugin.architecture import Adapter, Architecture
 from kcoref.plugin.assets import Assets
 from kcoref.plugin.base import CorefModel
 from kcoref.plugin.objectives import Likelihood, Objective
 from kcoref.plugin.reader import Example
 from kcoref.plugin.teacher import Teacher
 from kcoref.plugin.validation import Validation
-from kcoref.runtime.bundle import DEFAULT_BUNDLE, read_manifest
+from kcoref.runtime.bundle import ADAPTER, bundle_folder, read_manifest
 
 _BOUNDARY_WEIGHT = 0.3
 _SHORT = 100  # words; in a longer text, several people as *they* would be beyond any reader
@@ -72,36 +69,40 @@ class ResolverModel(CorefModel):
         swap_gender: float = 0.3,
         initializer: InitializerApplicator = InitializerApplicator(),  # noqa: B008
         serialization_dir: Optional[str] = None,  # noqa: UP045
+        encoder_revision: str = "main",
+        adapter: Optional[Adapter] = None,  # noqa: UP045
+        precision: str = "float32",
+        natural_spacing: bool = False,
+        knows_singular_they: bool = False,
+        rewrite_threshold: float = 0.0,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, serialization_dir=serialization_dir, **kwargs)
         assets = Assets(serialization_dir)
         sources, self.knowledge_specs = assets.knowledge(knowledge)
         lexicon = load_lexicon(assets.stage(SHIPPED_LEXICON, SHIPPED_LEXICON.name))
-        start = _folder(bundle)
-        if bundle and not assets.trained:
-            read_manifest(start)
-            for name in ("config.json", "tokenizer.json"):
-                assets.stage(start / name, name)
-        # Dropout inside attention would cost a CPU a fifth of its time.
-        settings = {"attention_probs_dropout_prob": 0.0, "hidden_dropout_prob": dropout}
-        settings |= {"num_hidden_layers": layers} if layers > 0 else {}
-        transformer, tokenizer = assets.transformer(encoder, weights=not bundle, **settings)
-        transformer.get_input_embeddings().requires_grad_(False)
+        architecture = Architecture(
+            encoder=encoder,
+            revision=encoder_revision,
+            layers=layers,
+            adapter=adapter,
+            window=window,
+            mention_size=mention_size,
+            hidden=hidden,
+            natural_spacing=natural_spacing,
+            knows_singular_they=knows_singular_they,
+            rewrite_threshold=rewrite_threshold,
+        )
+        if bundle:
+            architecture = architecture.continuing(bundle_folder(bundle), assets)
+        stages, windower = architecture.build(assets, precision, dropout, pretrained=not bundle)
         layer = KnowledgeLayer(sources, pruning_threshold, most_survivors)
-        self.scorer = ChainScorer(Windower(tokenizer), window, layer)
-        word_size = transformer.config.hidden_size
-        stages = {
-            "encoder": FeaturedEncoder(transformer, WORD_FEATURE_SIZES),
-            "mentions": MentionEncoder(
-                word_size=word_size, size=mention_size, feature_size=16, dropout=dropout
-            ),
-            "pairs": LinkScorer(size=mention_size, hidden=hidden, feature_size=8, dropout=0.0),
-        }
+        self.architecture = architecture
+        self.scorer = ChainScorer(windower, architecture.window, layer)
         if sources:
             counts = [len(source.values) for source in sources]
             stages["knowledge"] = KnowledgeAttention(
-                span_size=mention_size,
+                span_size=architecture.mention_size,
                 value_counts=counts,
                 hidden=[32],
                 feature_size=12,
@@ -114,9 +115,9 @@ class ResolverModel(CorefModel):
         self._teacher = Teacher(teacher) if teacher else None
         self._validation, self._has_learned = Validation(), False
         if bundle and not assets.trained:
-            self._start_from(start, list(stages))
+            self._start_from(bundle_folder(bundle), list(stages))
         if scorers_from and not assets.trained:
-            self._start_from(_folder(scorers_from), ["pairs", "knowledge"])
+            self._start_from(bundle_folder(scorers_from), ["pairs", "knowledge"])
         initializer(self)
 
     def _start_from(self, bundle: Path, stages: list[str]) -> None:
@@ -127,8 +128,10 @@ class ResolverModel(CorefModel):
         ]
         try:
             for name, stage in self.network.stages.items():
+                if name in stages and isinstance(stage, AdaptedEncoder):
+                    stage.load_adapter(bundle / ADAPTER)
                 # With other sources, the knowledge layer starts anew.
-                if name in stages and (name != "knowledge" or same_sources):
+                elif name in stages and (name != "knowledge" or same_sources):
                     load_weights(stage, bundle / f"{name}.onnx")
         except (KeyError, RuntimeError, FileNotFoundError) as error:
             raise ModelError(
@@ -138,7 +141,15 @@ class ResolverModel(CorefModel):
     @property
     def decoder(self) -> Decoder:
         sources, weights = self.scorer.knowledge.sources, self.calibration.tolist()
-        return Decoder(sources, weights, self._threshold, pool=True, kinds=self._kinds)
+        return Decoder(
+            sources,
+            weights,
+            self._threshold,
+            pool=True,
+            kinds=self._kinds,
+            rewrite_threshold=self.architecture.rewrite_threshold,
+            knows_singular_they=self.architecture.knows_singular_they,
+        )
 
     def forward(self, examples: Sequence[Example]) -> dict[str, Any]:
         scorer, parses = self.scorer, [example.parse for example in examples]
@@ -208,10 +219,6 @@ class ResolverModel(CorefModel):
         metrics = self._validation.metrics(self.decoder)
         self._validation = Validation()
         return metrics
-
-
-def _folder(bundle: str) -> Path:
-    return DEFAULT_BUNDLE if bundle == "default" else Path(bundle)
 
 
 def _any_unlabelled_option(labels: Labels) -> Labels:

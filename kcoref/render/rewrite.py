@@ -1,7 +1,7 @@
 """Replacing pronouns with the names of what they stand for."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any, Literal
 
@@ -45,7 +45,7 @@ def rewrite(
     result: Result, *, outside: Literal["sentence"] | Sequence[Span] | None = None
 ) -> Rewriting:
     """Names third-person pronouns: all, or those that point outside their sentence or chunk."""
-    parse = result._parse
+    result, parse = _without_doubtful_answers(result), result._parse
     pronouns = sorted((p for p in result.pronouns if p.antecedents), key=lambda p: p.span)
     if outside is not None:
         pronouns = list(_reaching_outside(pronouns, _chunks(parse, outside)))
@@ -59,6 +59,12 @@ def rewrite(
             else:
                 changes += grammar.changes(pronoun, token)
     return _apply(result.text, changes)
+
+
+def _without_doubtful_answers(result: Result) -> Result:
+    least = result._rewrite_threshold
+    kept = (p if p.probability >= least else replace(p, antecedents=()) for p in result.pronouns)
+    return replace(result, pronouns=tuple(kept))
 
 
 def _chunks(parse: Parse, outside: object) -> list[Span]:

@@ -3,14 +3,16 @@
 import json
 import zlib
 from dataclasses import asdict, dataclass, field
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from kcoref.errors import ModelError
 
 DEFAULT_BUNDLE = Path(__file__).parent / "english"
-FORMAT, FORMAT_VERSION = "kcoref bundle", 1
-MANIFEST = "manifest.json"
+FORMAT, FORMAT_VERSION = "kcoref bundle", 2
+MANIFEST, ADAPTER, MERGED_WEIGHTS = "manifest.json", "adapter.npz", "encoder.data"
+_SHIPPED = {"default": DEFAULT_BUNDLE, "accurate": DEFAULT_BUNDLE.with_name("accurate")}
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,17 @@ class Manifest:
     lexicon: str | None = None
     genres: list[str] = field(default_factory=list)
     concatenate: bool = False
+    # Since version 2:
+    rewrite_threshold: float = 0.0
+    natural_spacing: bool = False
+    knows_singular_they: bool = False
+    base: dict[str, Any] | None = None  # the pretrained encoder, where the bundle has an adapter
+
+
+def bundle_folder(model: str | PathLike[str] | None) -> Path:
+    """The folder of that name, or else the shipped model of that name."""
+    path = DEFAULT_BUNDLE if model is None else Path(model)
+    return path if path.is_dir() else _SHIPPED.get(str(path).lower(), path)
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
@@ -41,7 +54,9 @@ def write_manifest(folder: Path, manifest: Manifest) -> None:
 def read_manifest(folder: Path) -> Manifest:
     """Also checks every file of the bundle."""
     if not (folder / MANIFEST).is_file():
-        advice = "; make one from an archive with `kcoref export`" if folder.exists() else ""
+        advice = f"; the shipped models are {' and '.join(_SHIPPED)}"
+        if folder.exists():
+            advice = "; make one from an archive with `kcoref export`"
         raise ModelError(f"{folder}: not a bundle, which is a folder with a {MANIFEST}{advice}")
     try:
         fields = json.loads((folder / MANIFEST).read_bytes())

@@ -7,17 +7,32 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 
+from kcoref.errors import ModelError
 from kcoref.inference.network import Done, Inputs, Item
 from kcoref.runtime.threads import Mappers
 
+_GPU_PROVIDERS = [f"{name}ExecutionProvider" for name in ("CUDA", "MIGraphX", "ROCM")]
+
+
+def gpu_provider() -> str:
+    for provider in onnxruntime.get_available_providers():
+        if provider in _GPU_PROVIDERS:
+            return provider
+    raise ModelError(
+        "this ONNX Runtime has no GPU provider; install onnxruntime-gpu in place of onnxruntime"
+    )
+
 
 class Stage:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, gpu: str | None = None) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # whole windows side by side scale better than one shared
         options.enable_mem_pattern = False  # it plans for shapes that repeat, and ours do not
         options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        providers = [*filter(None, [gpu]), "CPUExecutionProvider"]
+        self._session = onnxruntime.InferenceSession(path, options, providers)
+        if gpu and gpu not in self._session.get_providers():
+            raise ModelError(f"ONNX Runtime could not start its {gpu}; check the GPU's drivers")
         self._inputs = [node.name for node in self._session.get_inputs()]
 
     def __call__(self, inputs: Inputs) -> Sequence[np.ndarray]:

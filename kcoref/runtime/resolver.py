@@ -29,8 +29,8 @@ from kcoref.knowledge.lexicon import SHIPPED_LEXICON, load_lexicon
 from kcoref.knowledge.source import build_source
 from kcoref.knowledge.stand_ins import readings
 from kcoref.result import Result
-from kcoref.runtime.bundle import DEFAULT_BUNDLE, Manifest, read_manifest
-from kcoref.runtime.network import OnnxNetwork, Stage
+from kcoref.runtime.bundle import MERGED_WEIGHTS, Manifest, bundle_folder, read_manifest
+from kcoref.runtime.network import OnnxNetwork, Stage, gpu_provider
 from kcoref.runtime.threads import Mappers, in_threads
 from kcoref.syntax.mentions import detect_mentions
 from kcoref.syntax.parser import BATCH_CHARACTERS, Parser
@@ -50,20 +50,31 @@ class Resolver:
         threads: int | None,
         names: Names | None = None,
         parses: bool = True,  # not so in a spaCy pipeline, which has its own parser
+        gpu: bool = False,
     ) -> None:
         if threshold is not None and not 0 <= threshold <= 1:
             raise InputError(f"the threshold is a probability, from 0 to 1, not {threshold}")
         if threads is not None and threads < 1:
             raise InputError(f"threads must be 1 or more, not {threads}")
         self._names = people_from(names)
-        folder = DEFAULT_BUNDLE if bundle is None else Path(bundle)
+        folder, provider = bundle_folder(bundle), gpu_provider() if gpu else None
         self._manifest = manifest = read_manifest(folder)
+        if manifest.base and not (folder / MERGED_WEIGHTS).exists():
+            from kcoref.runtime.preparing import cached
+
+            folder = cached(folder, manifest, gpu=gpu)
         self._threads = threads or usable_cores()
         self._parser = Parser(manifest.language, entities=manifest.entities)
         with ThreadPoolExecutor(1) as pool:  # spaCy is the slowest part to load
             pipeline = pool.submit(lambda: parses and self._parser.pipeline)
-            self._network = OnnxNetwork({n: Stage(folder / f"{n}.onnx") for n in manifest.stages})
-            self._windower = Windower(Tokenizer.from_file(str(folder / "tokenizer.json")))
+            self._network = OnnxNetwork(
+                {
+                    name: Stage(folder / f"{name}.onnx", provider if name == "encoder" else None)
+                    for name in manifest.stages
+                }
+            )
+            tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+            self._windower = Windower(tokenizer, natural_spacing=manifest.natural_spacing)
             sources = [build_source(spec, folder) for spec in _specs(manifest, preference_table)]
             lexicon = load_lexicon(
                 folder / manifest.lexicon if manifest.lexicon else SHIPPED_LEXICON
@@ -80,6 +91,8 @@ class Resolver:
             manifest.threshold if threshold is None else threshold,
             pool=chains,
             kinds=Kinds(lexicon) if chains else None,
+            rewrite_threshold=manifest.rewrite_threshold if threshold is None else 0.0,
+            knows_singular_they=manifest.knows_singular_they,
         )
 
     def resolve(

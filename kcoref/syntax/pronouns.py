@@ -4,18 +4,31 @@ from kcoref.document import Parse, Span
 from kcoref.syntax.languages import LANGUAGES, PronounForm
 
 _ACRONYMS = ("IT", "US")
+_STRAY_MARKS = ".,;:!?-–—_*\"'()[]"
 
 
 def pronoun_form(parse: Parse, token: int) -> PronounForm | None:
-    form = LANGUAGES[parse.language].pronouns.get(parse.lowered[token])
+    forms = LANGUAGES[parse.language].pronouns
+    form = forms.get(parse.lowered[token])
     if form is None:
-        return None
+        # The tokeniser leaves "I." and "him--" whole. In a name, "I." is an initial.
+        bare = parse.lowered[token].strip(_STRAY_MARKS)
+        return forms[bare] if bare in forms and not _is_in_a_name(parse, token) else None
     is_acronym = parse.words[token] in _ACRONYMS and not _is_shouted(parse, token)
     # "a gold mine", "World War I"
     is_noun = parse.lowered[token] in ("mine", "i") and (
-        parse.tags[token] == "CD" or bool(parse.dependents(token, "det", "poss", "compound"))
+        parse.tags[token] == "CD" or _has_modifier(parse, token)
     )
     return None if is_acronym or is_noun else form
+
+
+def _is_in_a_name(parse: Parse, token: int) -> bool:
+    is_acronym = parse.words[token].strip(_STRAY_MARKS) in _ACRONYMS
+    return is_acronym or parse.deps[token] == "compound" or _has_modifier(parse, token)
+
+
+def _has_modifier(parse: Parse, token: int) -> bool:
+    return bool(parse.dependents(token, "det", "poss", "compound"))
 
 
 def _is_shouted(parse: Parse, token: int) -> bool:
@@ -28,7 +41,8 @@ def _is_shouted(parse: Parse, token: int) -> bool:
 def is_target(parse: Parse, token: int) -> bool:
     """Whether this is one of the pronoun paper's: third person and not reflexive."""
     form = pronoun_form(parse, token)
-    return form is not None and form.person == 3 and form.role != "reflexive"
+    is_third = form is not None and form.person == 3 and form.role != "reflexive"
+    return is_third and parse.lowered[token] in LANGUAGES[parse.language].pronouns
 
 
 def names_nothing(parse: Parse, tokens: Span) -> bool:

@@ -10,6 +10,7 @@ import torch
 
 import kcoref
 from kcoref.corpora.standoff import digest
+from kcoref.files import writing
 
 ROOT = Path(__file__).parents[2]
 TEXT = "Ida said she sang."
@@ -26,6 +27,8 @@ FILES = {f"{corpus}a.jsonl": LABELLED for corpus in CORPORA} | {
     "winogrande/train_l.jsonl": json.dumps(QUESTION),
     "text/story.txt": TEXT,
     "labels/texts.jsonl": LABELLED,
+    "labels/sentences_train.jsonl": LABELLED,
+    **{f"{name}/train.jsonl.gz": LABELLED for name in ("tne", "craft", "vispro")},
 }
 
 
@@ -35,12 +38,16 @@ def recipe(kcoref_command, tiny_encoder, tmp_path, monkeypatch):
     data = tmp_path / "my data"
     for name, content in FILES.items():
         (data / name).parent.mkdir(parents=True, exist_ok=True)
-        (data / name).write_text(content)
+        with writing(data / name) as file:
+            file.write(content)
     label = {"source": digest(TEXT), "span": [0, 17], "clusters": [[[0, 3], [9, 12]]]}
-    (data / "labels/passages.jsonl.gz").write_bytes(gzip.compress(json.dumps(label).encode()))
-    tiny = {"encoder": str(tiny_encoder), "scorers_from": "", "layers": 1, "mention_size": 16}
+    for name in ("passages", "modern_train", "modern_dev"):
+        (data / f"labels/{name}.jsonl.gz").write_bytes(gzip.compress(json.dumps(label).encode()))
+    tiny = {"encoder": str(tiny_encoder), "layers": 1, "mention_size": 16}
     overrides = {f"model.{key}": value for key, value in tiny.items()}
     overrides |= {"trainer.num_epochs": 1, "dataset_reader.every": 60}
+    overrides |= {stage: {"model.scorers_from": ""} for stage in ("teacher", "distil", "student")}
+    overrides |= {stage: {"model.adapter.first_layer": 0} for stage in ("broad", "final")}
     options = ["--data", data, "--labels", data / "labels", "--overrides", json.dumps(overrides)]
     options += ["--winogrande", data / "winogrande/train_l.jsonl"]
     return lambda *more: kcoref_command("recipe", tmp_path / "runs", *options, *more)
@@ -71,6 +78,17 @@ def test_the_recipe_ends_in_a_bundle_and_does_nothing_twice(recipe, tmp_path):
     (tmp_path / "my data/text/more.txt").unlink()
     shutil.rmtree(runs / "student")
     assert "bundle: stems from an earlier student" in recipe().status
+
+
+def test_the_accurate_recipe_ends_in_a_bundle_with_an_adapter(recipe, tmp_path):
+    runs = tmp_path / "runs"
+    assert recipe("--accurate").status == 0
+    assert kcoref.load(runs / "bundle").resolve(TEXT).pronouns[0].text == "she"
+    assert (runs / "bundle/adapter.npz").exists()
+    final = json.loads((runs / "final/config.json").read_text())
+    assert "broad/best.th" in json.dumps(final["model"]["initializer"])
+    assert "modern-dev" in final["validation_data_path"][-1]
+    assert len(next(runs.glob("sampled-*")).read_text().splitlines()) == 5
 
 
 def test_a_missing_or_unlabelled_corpus_stops_the_recipe_at_once(recipe, tmp_path):

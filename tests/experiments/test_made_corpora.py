@@ -2,8 +2,9 @@ import json
 
 import pytest
 
+from kcoref.corpora import document_from_record
 from kcoref.errors import InputError
-from kcoref.experiments.made_corpora import unlabelled_lines, winogrande_lines
+from kcoref.experiments.made_corpora import sampled_lines, unlabelled_lines, winogrande_lines
 
 
 def winogrande(tmp_path, sentence, first, second, answer):
@@ -66,3 +67,18 @@ def test_the_teacher_gets_a_steady_sample_of_passages_with_pronouns():
     assert len(sample) == 10
     assert all("she" in line["text"] for line in sample)
     assert sample == list(unlabelled_lines(texts, 10)) != [{"text": text} for text in texts[:10]]
+
+
+def test_a_long_document_is_sampled_in_passages_that_keep_their_labels():
+    filler, labelled = "Rain fell all day. " * 200 + "\n", "Ida said she won, and it rained."
+    at = 2 * len(filler)
+    record = {"text": 2 * filler + labelled, "coverage": "pronouns"}
+    record |= {
+        "clusters": [[[at, at + 3], [at + 9, at + 12]]],
+        "nonreferring": [[at + 22, at + 24]],
+    }
+    documents = [document_from_record(record)] * 3
+    first, second = sampled_lines(documents, words=10)
+    assert first == second
+    assert first["text"] == labelled
+    assert (first["clusters"], first["nonreferring"]) == ([[(0, 3), (9, 12)]], [(22, 24)])

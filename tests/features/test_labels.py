@@ -39,6 +39,21 @@ def test_silence_is_not_a_label(parse, coverage, she, it):
     ]
 
 
+@pytest.mark.parametrize(
+    ("gold", "rows"),
+    [
+        (Gold(((VERA, SHE),), Coverage.PRONOUNS, nonreferring=(IT,)), ["--+-", "+---"]),
+        (Gold(((VERA, SHE),), Coverage.LINKS, ignored=(IT, OLGA)), ["-?+-", "????"]),
+    ],
+)
+def test_listed_mentions_overrule_the_coverage(parse, gold, rows):
+    parsed = parse(TEXT)
+    mentions = detect_mentions(parsed)
+    candidates = window_candidates(parsed, mentions)
+    labels = label(parsed, mentions, candidates, align(parsed, mentions, gold))
+    assert ["".join("?+-"[m] for m in row) for row in labels.right + 2 * labels.wrong] == rows
+
+
 def test_the_window_is_three_sentences_of_nouns(parse):
     parsed = parse("Bees hum. Cats purr. The dogs growled at us. They wake the baby. Owls hoot.")
     mentions = detect_mentions(parsed)

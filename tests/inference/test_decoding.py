@@ -113,3 +113,23 @@ def test_evaluation_judges_only_what_the_corpus_labels(decode, coverage, expecte
         Document("", text, gold=gold), decode(text, {("She", "Vera"): 9, ("it", "lamp"): 9})
     )
     assert expected.items() <= evaluation.figures().items()
+
+
+def test_a_model_that_knows_singular_they_overrules_the_rule_for_two_people(decode):
+    text, kinds = "Olga thanked the nurse because they were kind.", Kinds(load_lexicon())
+    links = {("they", "nurse"): 9}
+    assert answers(decode(text, links, kinds=kinds)) == {"they": ["Olga", "the nurse"]}
+    knowing = {"kinds": kinds, "knows_singular_they": True}
+    assert answers(decode(text, links, **knowing)) == {"they": ["the nurse"]}
+    assert answers(decode(text, {}, **knowing)) == {"they": ["Olga", "the nurse"]}
+
+
+def test_a_doubtful_answer_is_given_but_not_rewritten_nor_put_into_a_name(decode):
+    text = "Olga met her uncle. He waved."
+    result = decode(text, {("her", "Olga"): 2, ("He", "uncle"): 99}, rewrite_threshold=0.9)
+    assert answers(result) == {"her": ["Olga"], "He": ["her uncle"]}
+    assert result.rewrite().text == "Olga met her uncle. Her uncle waved."
+
+
+def test_the_items_of_a_series_are_no_apposition(decode):
+    assert decode("We invited the mayor, Olga, Vera and the cook.", {}).clusters == ()

@@ -19,7 +19,7 @@ TEXTS = [
 ]
 
 
-@pytest.fixture(scope="module", params=["pronoun_run", "resolver_run"])
+@pytest.fixture(scope="module", params=["pronoun_run", "resolver_run", "adapter_run"])
 def exported(request, tmp_path_factory):
     run, folder = request.getfixturevalue(request.param), tmp_path_factory.mktemp("out") / "bundle"
     export(run / "model.tar.gz", folder, Precision.FLOAT32)
@@ -119,6 +119,18 @@ def test_fine_tuning_teaches_the_bundled_model_a_users_labels(bundled, train, tm
     )
 
 
+def test_fine_tuning_takes_its_shape_and_weights_from_a_bundle_with_an_adapter(
+    adapter_bundle, train, few_documents, tmp_path
+):
+    still = {"trainer.optimizer.lr": 0, "trainer.optimizer.parameter_groups": []}
+    run = train("fine_tune", few_documents | still | {"model.bundle": adapter_bundle})
+    export(run / "model.tar.gz", tmp_path / "again", Precision.INT8)
+    first, second = (kcoref.load(folder) for folder in (adapter_bundle, tmp_path / "again"))
+    lines = [resolver.resolve(TEXTS[3], explain=True).to_dict() for resolver in (first, second)]
+    assert context_scores(lines[0]) == pytest.approx(context_scores(lines[1]), abs=1e-3)
+    assert first._manifest.rewrite_threshold == second._manifest.rewrite_threshold > 0
+
+
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
@@ -131,7 +143,7 @@ def test_fine_tuning_teaches_the_bundled_model_a_users_labels(bundled, train, tm
         (lambda f: (f / "manifest.json").write_text("[]"), "damaged"),
         (lambda f: (f / "manifest.json").unlink(), "not a bundle"),
         (
-            lambda f: (f / "manifest.json").write_text('{"format": "kcoref bundle", "version": 2}'),
+            lambda f: (f / "manifest.json").write_text('{"format": "kcoref bundle", "version": 3}'),
             "newer",
         ),
     ],

@@ -12,6 +12,8 @@ from spacy.tokens import DocBin
 
 import kcoref
 from kcoref.apps.scoring import score_bundle
+from kcoref.document import Document
+from kcoref.metrics.evaluation import as_the_corpus_marks
 from kcoref.syntax.pipelines import pipeline_path
 
 ROOT = Path(__file__).parents[2]
@@ -31,10 +33,30 @@ def answers(result):
         ("The shop closed early because it was snowing.", [[]]),
         ("Ingrid married Viktor in June. They moved to Bergen.", [["Ingrid", "Viktor"]]),
         ('"I need a rest," said Ingrid.', [["Ingrid"]]),
+        ("Ingrid, a keen sailor, bought a map. She studied the coast.", [["Ingrid"]]),
+        ("The new pilot, Ingrid Berg, checked her watch.", [["Ingrid Berg"]]),
     ],
 )
 def test_each_kind_of_pronoun(bundled, text, expected):
     assert answers(bundled.resolve(text)) == expected
+
+
+def test_an_apposition_is_two_mentions_of_one_entity_and_one_span_for_conll(bundled):
+    text = "Ingrid, a keen sailor, bought a map. She studied the coast."
+    result = bundled.resolve(text)
+    assert result.clusters == (((0, 6), (8, 21), (37, 40)),)
+    assert as_the_corpus_marks(Document("", text), result) == [((0, 21), (37, 40))]
+
+
+@pytest.mark.parametrize("text", ["Viktor was tired, and so was I.", "Who knocked? It was I."])
+def test_a_pronoun_with_stray_punctuation_names_nothing(bundled, text):
+    result = bundled.resolve(f"{text} I went home, and my sister followed me.")
+    assert not [name for names in answers(result) for name in names if name.startswith("I")]
+    assert "I." in [pronoun.text for pronoun in result.pronouns]
+
+
+def test_an_initial_is_no_pronoun(bundled):
+    assert not bundled.resolve("The museum was designed by I. M. Pei.").pronouns
 
 
 def test_many_at_once_equal_one_by_one(bundled):
