@@ -1,6 +1,6 @@
 PYTHON ?= python3
 KCOREF_DATA_FOLDER = $(or $(KCOREF_DATA),data)
-PIPELINE = -c "import sys; from kcoref.syntax.pipelines import pipeline_path; [*map(pipeline_path, sys.argv[1:])]"
+PIPELINE = -c "import sys; from kcoref.text.pipelines import pipeline_path; [*map(pipeline_path, sys.argv[1:])]"
 
 .PHONY: demo setup test test-accurate lint sample data
 

@@ -9,9 +9,9 @@ from time import process_time
 import numpy as np
 
 from kcoref.document import Coverage
-from kcoref.features.candidates import Candidates
-from kcoref.features.labels import Alignment
-from kcoref.metrics.reward import action_rewards
+from kcoref.models.objectives.reward import action_rewards
+from kcoref.models.shared.candidates import Candidates
+from kcoref.models.shared.labels import Alignment
 
 MENTIONS, ENTITIES, REPEATS, TARGET = 300, 40, 20, 50
 

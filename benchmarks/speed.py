@@ -1,4 +1,4 @@
-"""Speed, start-up and memory of the light package, as ratios from one run. For Linux.
+"""Speed, start-up and memory of the default model, as ratios from one run. For Linux.
 
     .venv-light/bin/python benchmarks/speed.py NOVEL.txt --peer .venv/bin/python
 
@@ -17,7 +17,7 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
-from kcoref.files import numbered_lines
+from kcoref.io.files import numbered_lines
 
 SIZES = {"short": 50, "long": 2000}  # words a text
 ROUNDS = 2
@@ -40,20 +40,23 @@ def throughput(texts: list[str]) -> dict[str, float]:
     """Seconds on all cores, on one, and on one for the parser and the encoder alone."""
     import kcoref
     from kcoref.document import Document
-    from kcoref.inference.chains import _Text
+    from kcoref.models.resolver.inputs import ResolverInputs
+    from kcoref.runtime.bundle import DEFAULT_BUNDLE, read_manifest
+    from kcoref.runtime.model import load_model
+    from kcoref.text.parser import Parser
 
     cores = os.sched_getaffinity(0)
     every, single = kcoref.load(), kcoref.load(threads=1)
     documents = [Document("", text) for text in texts]
-    windows = [
-        _Text(parse).encoder_inputs(window)
-        for parse in single._parser.parse_all(documents)
-        for window in single._windower.windows(parse, single._manifest.window)
-    ]
+    model = load_model(DEFAULT_BUNDLE, read_manifest(DEFAULT_BUNDLE))
+    windows = []
+    for parse in Parser().parse_all(documents):
+        inputs, scorer = ResolverInputs(parse, model.scorer.features), model.scorer
+        windows += map(inputs.for_encoder, scorer.windower.windows(parse, scorer.window_size))
 
     def alone() -> None:
-        single._parser.parse_all(documents)
-        single._network.encode(windows, lambda index, states: None)
+        Parser().parse_all(documents)
+        model.network.encode(windows, lambda index, states: None)
 
     times: dict[str, list[float]] = {"all": [], "one": [], "alone": []}
     for _ in range(ROUNDS):

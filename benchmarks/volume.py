@@ -21,8 +21,8 @@ from typing import Annotated, Any, NamedTuple
 import typer
 
 import kcoref
-from kcoref.batch.light import keep_torch_out
-from kcoref.files import cache_folder
+from kcoref.io.files import cache_folder
+from kcoref.io.startup import keep_torch_out
 
 SAMPLE = Path(__file__).parent.parent / "fixtures" / "sample" / "train.jsonl"
 PEAK_UNIT = 1 if sys.platform == "darwin" else 1024  # bytes

@@ -5,7 +5,8 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from kcoref.errors import InputError, KcorefError, ModelError
-from kcoref.result import Antecedent, Candidate, Evidence, Pronoun, Result
+from kcoref.result import Antecedent, Candidate, Evidence, Pronoun
+from kcoref.runtime.result import Result
 
 if TYPE_CHECKING:
     from kcoref.runtime.resolver import Resolver

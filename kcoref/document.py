@@ -11,6 +11,9 @@ from functools import cached_property
 Span = tuple[int, int]
 Cluster = tuple[Span, ...]
 
+LONGEST_TEXT = 10_000_000  # characters; three times War and Peace
+TOO_LONG = f"the text is longer than the limit of {LONGEST_TEXT:,} characters; split it"
+
 
 class Coverage(StrEnum):
     """How much a corpus labels, and so what its silence means."""

@@ -1,13 +1,9 @@
 """What a resolver returns. Spans are half-open offsets into the text as it was given."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any
 
 from kcoref.document import Cluster, Parse, Span
-
-if TYPE_CHECKING:
-    from kcoref.render.rewrite import Rewriting
 
 
 @dataclass(frozen=True)
@@ -81,15 +77,15 @@ class Pronoun:
 
 
 @dataclass(frozen=True)
-class Result:
+class Resolution:
     """One document's clusters and pronouns."""
 
     id: str
     text: str
     clusters: tuple[Cluster, ...]
     pronouns: tuple[Pronoun, ...]
-    _parse: Parse = field(repr=False, compare=False)
-    _rewrite_threshold: float = field(default=0.0, repr=False, compare=False)
+    parse: Parse = field(repr=False, compare=False)
+    rewrite_threshold: float = field(default=0.0, repr=False, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         """The output line."""
@@ -98,17 +94,3 @@ class Result:
             "clusters": [[list(span) for span in cluster] for cluster in self.clusters],
             "pronouns": [pronoun.to_dict() for pronoun in self.pronouns],
         }
-
-    def rewrite(
-        self, *, outside: Literal["sentence"] | Sequence[Span] | None = None
-    ) -> "Rewriting":
-        """The text with pronouns replaced by what they stand for: all of them, or those whose
-        antecedent is `outside` their sentence or their chunk."""
-        from kcoref.render.rewrite import rewrite
-
-        return rewrite(self, outside=outside)
-
-    def _repr_html_(self) -> str:
-        from kcoref.render.page import fragment
-
-        return fragment(self)

@@ -18,7 +18,7 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
     """Tests neither read nor fill the user's cache, apart from the fetched pipelines."""
-    from kcoref.files import cache_folder
+    from kcoref.io.files import cache_folder
 
     folder = tmp_path_factory.mktemp("cache")
     (folder / "pipelines").symlink_to(cache_folder("pipelines"))
@@ -37,7 +37,7 @@ def real_data():
 @pytest.fixture(scope="session")
 def parse():
     from kcoref.document import Document
-    from kcoref.syntax.parser import Parser
+    from kcoref.text.parser import Parser
 
     return lambda text, **fields: Parser().parse(Document("", text, **fields))
 
@@ -134,7 +134,7 @@ def adapter_run(train, tiny_encoder, few_documents):
 
 @pytest.fixture(scope="session")
 def adapter_bundle(adapter_run, tmp_path_factory):
-    from kcoref.apps.export import Precision, export
+    from kcoref.cli.export import Precision, export
 
     folder = tmp_path_factory.mktemp("exported") / "tiny"
     export(adapter_run / "model.tar.gz", folder, Precision.INT8)

@@ -1,1 +1,1 @@
-"""The command line and the other ways in."""
+"""Only the names that users' scripts and the entry points import."""

@@ -9,7 +9,7 @@ from kcoref.corpora.assembly import Draft, file_stem, parse_brackets
 from kcoref.corpora.spacing import gaps_before
 from kcoref.document import Coverage, Document, Gold
 from kcoref.errors import InputError
-from kcoref.files import numbered_lines
+from kcoref.io.files import numbered_lines
 
 SKELETON = (
     "OntoNotes skeleton files hold [WORD] in place of words; "

@@ -16,7 +16,7 @@ from kcoref.corpora.assembly import (
 )
 from kcoref.document import Cluster, Coverage, Document, Gold, Span
 from kcoref.errors import InputError
-from kcoref.files import numbered_lines
+from kcoref.io.files import numbered_lines
 
 COLUMNS = 10
 WORD_ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")

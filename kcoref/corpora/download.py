@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from kcoref.errors import KcorefError
-from kcoref.files import numbered_lines
+from kcoref.io.files import numbered_lines
 
 
 @dataclass(frozen=True)

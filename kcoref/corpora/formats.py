@@ -11,7 +11,7 @@ from kcoref.corpora.gap import read_gap
 from kcoref.corpora.jsonl import read_jsonl
 from kcoref.document import Coverage, Document
 from kcoref.errors import InputError
-from kcoref.files import plain_name, visible_files
+from kcoref.io.files import plain_name, visible_files
 
 Reader = Callable[[Path], Iterator[Document]]
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from kcoref.document import Coverage, Document, Gold, Span
 from kcoref.errors import InputError
-from kcoref.files import numbered_lines
+from kcoref.io.files import numbered_lines
 
 NAME_COLUMNS = ("A", "A-offset", "A-coref", "B", "B-offset", "B-coref")
 COLUMNS = ("ID", "Text", "Pronoun", "Pronoun-offset", *NAME_COLUMNS)

@@ -1,42 +1,27 @@
 """JSON lines: raw or tokenised text, with or without labels."""
 
-import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from kcoref.corpora.assembly import distinct_clusters, file_stem, in_characters, speaker_turns
-from kcoref.corpora.names import listed_people
 from kcoref.document import Cluster, Coverage, Document, Gold, Span, Turn
 from kcoref.errors import InputError
-from kcoref.files import numbered_lines
+from kcoref.io.json_lines import given_id, json_objects
+from kcoref.io.name_list import listed_people
 
 VISIBLE = re.compile(r"\S")
 
 
 def read_jsonl(path: Path) -> Iterator[Document]:
-    for count, (number, record) in enumerate(read_records(path), 1):
+    for count, (number, record) in enumerate(json_objects(path), 1):
         if record.get("overlaps_gum") is True:  # TNE texts that would leak GUM's test set
             continue
         try:
             yield document_from_record(record, f"{file_stem(path)}:{count}")
         except InputError as error:
             raise InputError(error.cause, path, number) from None
-
-
-def read_records(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
-    for number, line in numbered_lines(path):
-        if not (line := line.lstrip("\ufeff").strip()):
-            continue
-        try:
-            record = json.loads(line)
-        except (ValueError, RecursionError) as error:
-            cause = f"not valid JSON ({getattr(error, 'msg', 'too large or too deeply nested')})"
-            raise InputError(f"{cause}; expected one object a line", path, number) from None
-        if not isinstance(record, dict):
-            raise InputError("expected one JSON object a line", path, number)
-        yield number, record
 
 
 def document_from_record(record: Mapping[str, Any], default_id: str = "") -> Document:
@@ -51,7 +36,7 @@ def document_from_record(record: Mapping[str, Any], default_id: str = "") -> Doc
         text = " ".join(word for sentence in words or () for word in sentence)
     tokens, sentences = ((), []) if words is None else _align(words, text)
     return Document(
-        id=record_id(record, default_id),
+        id=str(given_id(record, "id", default_id)),
         text=text,
         tokens=tokens,
         sentences=tuple(span for span in sentences if span[0] < span[1]),
@@ -60,13 +45,6 @@ def document_from_record(record: Mapping[str, Any], default_id: str = "") -> Doc
         gold=_gold(record, text),
         names=listed_people(record.get("names")),
     )
-
-
-def record_id(record: Mapping[str, Any], default: str) -> str:
-    name = record.get("id")
-    if isinstance(name, bool) or not isinstance(name, str | int | float | None):
-        raise InputError('"id" must be a string or a number')
-    return default if name is None else str(name)
 
 
 def _clusters(record: Mapping[str, Any], text: str) -> tuple[Cluster, ...]:

@@ -8,9 +8,10 @@ from typing import Any
 from kcoref.corpora.assembly import distinct_clusters, file_stem
 from kcoref.corpora.conll_writer import in_tokens
 from kcoref.corpora.formats import corpus_files, reader_for
-from kcoref.corpora.jsonl import document_from_record, read_jsonl, read_records, record_id
+from kcoref.corpora.jsonl import document_from_record, read_jsonl
 from kcoref.document import Cluster, Document
 from kcoref.errors import InputError
+from kcoref.io.json_lines import given_id, json_objects
 
 Clusters = tuple[Cluster, ...]
 
@@ -43,10 +44,10 @@ def _responses(file: Path) -> Iterator[tuple[str, Document | dict[str, Any], int
     if reader is not read_jsonl:
         yield from ((document.id, document, None) for document in reader(file))
         return
-    for count, (line, record) in enumerate(read_records(file), 1):
+    for count, (line, record) in enumerate(json_objects(file), 1):
         if record.get("overlaps_gum") is not True:
             try:
-                yield record_id(record, f"{file_stem(file)}:{count}"), record, line
+                yield str(given_id(record, "id", f"{file_stem(file)}:{count}")), record, line
             except InputError as error:
                 raise InputError(error.cause, file, line) from None
 

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from kcoref.corpora.jsonl import document_from_record, read_records
+from kcoref.corpora.jsonl import document_from_record
 from kcoref.document import Coverage
 from kcoref.errors import InputError
+from kcoref.io.json_lines import json_objects
 
 
 def digest(text: str) -> str:
@@ -21,7 +22,7 @@ class Standoff:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._by_source = defaultdict(list)
-        for number, record in read_records(path):
+        for number, record in json_objects(path):
             match record:
                 case {"source": str(source), "span": [int(start), int(end)], "clusters": [*_]}:
                     labels = {key: record[key] for key in ("clusters", "ignore") if key in record}
@@ -37,7 +38,7 @@ class Standoff:
         waiting = dict(self._by_source)
         for text in texts:
             for number, start, end, labels in waiting.pop(digest(text), ()):
-                line = {"text": text[start:end], **labels, "coverage": Coverage.LINKS}
+                line = dict(text=text[start:end], **labels, coverage=Coverage.LINKS)
                 try:
                     if not 0 <= start < end <= len(text):
                         raise InputError(f"[{start}, {end}] is not a span of its source")

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from kcoref.corpora.jsonl import read_records
 from kcoref.document import Document
 from kcoref.errors import InputError
+from kcoref.io.json_lines import json_objects
 
 
 def filled_sentences(path: Path) -> Iterator[tuple[Document, int]]:
     """Each sentence with its answer in the blank, and the offset at which that answer ends.
     Options that end in the same word, as *knee joint* and *hip joint*, would pass for one thing, so
     their sentences are left out."""
-    for number, record in read_records(path):
+    for number, record in json_objects(path):
         sentence, answer = record.get("sentence"), record.get(f"option{record.get('answer')}")
         if not (isinstance(sentence, str) and sentence.count("_") == 1 and isinstance(answer, str)):
             cause = 'expected a "sentence" with one _, "option1", "option2" and an "answer", 1 or 2'

@@ -6,7 +6,7 @@ from kcoref.document import Parse
 from kcoref.knowledge.kinds import Kinds
 from kcoref.knowledge.lexicon import HUMAN, SHIPPED_LEXICON, load_lexicon
 from kcoref.knowledge.source import KnowledgeSource
-from kcoref.syntax.mentions import Mention
+from kcoref.text.mentions import Mention
 
 _IN_WORDS = {
     "person": "a person of any gender",

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from kcoref.document import Parse, Person, spelling
 from kcoref.knowledge.lexicon import Lexicon
-from kcoref.knowledge.names import Occurrence, Roster
-from kcoref.syntax.pronouns import pronoun_form
-from kcoref.syntax.quotes import Quote, find_quotes
+from kcoref.knowledge.roster import Occurrence, Roster
+from kcoref.text.pronouns import pronoun_form
+from kcoref.text.quotes import Quote, find_quotes
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from weakref import WeakKeyDictionary
 
 from kcoref.document import Parse
 from kcoref.knowledge.lexicon import HUMAN, Lexicon
-from kcoref.syntax.mentions import Mention
-from kcoref.syntax.pronouns import pronoun_form
+from kcoref.text.mentions import Mention
+from kcoref.text.pronouns import pronoun_form
 
 _GENDERED = ("masculine", "feminine")
 _PRONOUN_KINDS = {"neuter": "thing", "any": "unknown"}

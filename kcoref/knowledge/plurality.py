@@ -6,8 +6,8 @@ from kcoref.document import Parse
 from kcoref.knowledge.kinds import Kinds
 from kcoref.knowledge.lexicon import SHIPPED_LEXICON, load_lexicon
 from kcoref.knowledge.source import KnowledgeSource
-from kcoref.syntax.mentions import Mention
-from kcoref.syntax.pronouns import pronoun_form
+from kcoref.text.mentions import Mention
+from kcoref.text.pronouns import pronoun_form
 
 _NUMBER_OF_TAG = {"NN": "singular", "NNP": "singular", "NNS": "plural", "NNPS": "plural"}
 

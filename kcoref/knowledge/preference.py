@@ -8,8 +8,8 @@ from kcoref.document import Parse
 from kcoref.knowledge.lexicon import SHIPPED_LEXICON, load_lexicon
 from kcoref.knowledge.source import KnowledgeSource
 from kcoref.knowledge.table import SHIPPED_TABLE, PreferenceTable, class_of
-from kcoref.syntax.edges import edges_of
-from kcoref.syntax.mentions import Mention
+from kcoref.text.edges import edges_of
+from kcoref.text.mentions import Mention
 
 BUCKETS = ("0", "1", "2", "3", "4", "5-7", "8-15", "16-31", "32-63", "64+")
 _BUCKET_STARTS = (1, 2, 3, 4, 5, 8, 16, 32, 64)

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, TypeVar
 
 from kcoref.document import Parse
 from kcoref.errors import ModelError
-from kcoref.syntax.mentions import Mention
+from kcoref.text.mentions import Mention
 
 Spec = str | Mapping[str, Any]  # a registered name, or {"type": name, option: value, ...}
 SourceClass = TypeVar("SourceClass", bound=type["KnowledgeSource"])

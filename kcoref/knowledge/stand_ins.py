@@ -12,9 +12,9 @@ from kcoref.document import Parse, Person
 from kcoref.knowledge.cast import Cast
 from kcoref.knowledge.kinds import Kinds
 from kcoref.knowledge.lexicon import HUMAN
-from kcoref.knowledge.names import Occurrence, third_person
-from kcoref.syntax.mentions import Mention
-from kcoref.syntax.pronouns import pronoun_form
+from kcoref.knowledge.roster import Occurrence, third_person
+from kcoref.text.mentions import Mention
+from kcoref.text.pronouns import pronoun_form
 
 _STAND_INS = {
     "he": ("David", "Michael", "Peter", "Richard", "Paul", "Edward", "Henry", "Robert", "Thomas"),

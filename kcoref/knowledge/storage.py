@@ -13,7 +13,7 @@ import kcoref_tables
 import numpy as np
 
 from kcoref.errors import ModelError
-from kcoref.files import replacing
+from kcoref.io.files import replacing
 
 SHIPPED = Path(kcoref_tables.__file__).parent
 FORMAT_VERSION = 1

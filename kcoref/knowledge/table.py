@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from kcoref.knowledge import storage
-from kcoref.knowledge.counting import Triple
-from kcoref.syntax.languages import ENGLISH
+from kcoref.knowledge.builders.counting import Triple
+from kcoref.text.languages import ENGLISH
 
 SHIPPED_TABLE = storage.SHIPPED / "preference.h5"
 _KIND = "preference table"

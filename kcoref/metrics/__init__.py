@@ -1,1 +1,1 @@
-"""Scores and rewards."""
+"""How good the answers are."""

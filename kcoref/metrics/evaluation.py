@@ -11,7 +11,7 @@ from kcoref.metrics.pronouns import (
     precision_recall_f1,
     verdicts,
 )
-from kcoref.result import Result
+from kcoref.result import Resolution
 
 _PREFIXES = {
     Coverage.COMPLETE: "pronoun",
@@ -30,10 +30,10 @@ def with_possessive_marker(parse: Parse, characters: Span) -> Span:
     return (characters[0], parse.offsets[end][1]) if marked else characters
 
 
-def as_the_corpus_marks(document: Document, result: Result) -> list[Cluster]:
+def as_the_corpus_marks(document: Document, result: Resolution) -> list[Cluster]:
     """The result's clusters, with an apposition as one span and a possessor with its 's, unless
     the corpus is one that does otherwise too."""
-    parse, gold = result._parse, document.gold
+    parse, gold = result.parse, document.gold
     if gold and not (document.tokens and gold.coverage is Coverage.COMPLETE):
         return list(result.clusters)
     seen: set[Span] = set()
@@ -62,7 +62,7 @@ def _with_whole_appositions(parse: Parse, cluster: Cluster) -> list[Span]:
     return spans if len(spans) > 1 or len(cluster) == 1 else []
 
 
-def count_chains(document: Document, result: Result) -> CorefCounts:
+def count_chains(document: Document, result: Resolution) -> CorefCounts:
     """Against a corpus in the OntoNotes scheme: exact boundaries, and no singletons."""
     key = [
         cluster for cluster in (document.gold.clusters if document.gold else ()) if len(cluster) > 1
@@ -78,7 +78,7 @@ class Evaluation:
         self._chains: list[CorefCounts] = []
         self._verdicts: list[tuple[float, bool]] = []
 
-    def add(self, document: Document, result: Result) -> None:
+    def add(self, document: Document, result: Resolution) -> None:
         if (gold := document.gold) is None:
             return
         self._answers[_PREFIXES[gold.coverage]] += count_answers(result, gold)

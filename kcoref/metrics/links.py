@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from kcoref.document import Gold, Parse
-from kcoref.features.candidates import Candidates, window_candidates
-from kcoref.features.labels import align, gold_mentions, label
 from kcoref.metrics.pronouns import precision_recall_f1
-from kcoref.syntax.mentions import Mention
-from kcoref.syntax.pronouns import pronoun_form
+from kcoref.models.shared.candidates import Candidates, window_candidates
+from kcoref.models.shared.labels import align, gold_mentions, label
+from kcoref.text.mentions import Mention
+from kcoref.text.pronouns import pronoun_form
 
 GROUPS = {"personal": "third_personal", "possessive": "possessive"}
 
@@ -60,3 +60,25 @@ def link_scores(counts: Counter[str]) -> dict[str, float]:
         for group in (*GROUPS.values(), "all")
         for name, value in precision_recall_f1(counts, f"{group}_").items()
     }
+
+
+def cluster_mates(entities: Sequence[int] | np.ndarray, candidates: Candidates) -> np.ndarray:
+    """The links of a system that gives clusters, as (pronouns, candidates).
+    `entities` has one item a mention; -1 is in no cluster."""
+    entity = np.append(entities, -1)
+    own = entity[candidates.anaphors, None]
+    return np.asarray((entity[candidates.table] == own) & (own >= 0))
+
+
+def nearest_earlier(mentions: Sequence[Mention], candidates: Candidates) -> np.ndarray:
+    """(pronouns, candidates): the one that ends last before each pronoun; of two, the longer."""
+    chosen = np.zeros_like(candidates.mask)
+    for row, pronoun in enumerate(candidates.anaphors):
+        earlier = [
+            (mentions[index].end, -mentions[index].start, column)
+            for column, index in enumerate(candidates.table[row])
+            if index >= 0 and mentions[index].end <= mentions[pronoun].start
+        ]
+        if earlier:
+            chosen[row, max(earlier)[-1]] = True
+    return chosen

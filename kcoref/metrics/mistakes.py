@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from kcoref.document import Document, Gold
 from kcoref.metrics.pronouns import gold_antecedents, is_judged, key_of
-from kcoref.result import Pronoun, Result
-from kcoref.syntax.mentions import detect_mentions
-from kcoref.syntax.pronouns import pronoun_form
-from kcoref.syntax.quotes import find_quotes
+from kcoref.result import Pronoun, Resolution
+from kcoref.text.mentions import detect_mentions
+from kcoref.text.pronouns import pronoun_form
+from kcoref.text.quotes import find_quotes
 
 CAUSES = ("missed_mention", "broken_chain", "wrong_link", "no_answer", "empty_it", "false_link")
 
@@ -22,7 +22,7 @@ class Mistake(NamedTuple):
 
 
 def count_mistakes(
-    pairs: Sequence[tuple[Document, Result]], *, by_rule: bool = True
+    pairs: Sequence[tuple[Document, Resolution]], *, by_rule: bool = True
 ) -> dict[str, int]:
     """By cause, and of all those, how many are in dialogue. Unless the mentions are those of
     `detect_mentions`, missed ones cannot be told apart."""
@@ -40,9 +40,9 @@ def count_mistakes(
     }
 
 
-def mistakes(result: Result, gold: Gold, *, by_rule: bool = True) -> Iterator[Mistake]:
+def mistakes(result: Resolution, gold: Gold, *, by_rule: bool = True) -> Iterator[Mistake]:
     """docs/resolver.md defines the causes."""
-    parse = result._parse
+    parse = result.parse
     antecedents = gold_antecedents(parse, gold)
     detected = {mention.key for mention in detect_mentions(parse)}
     entity_of = {

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from kcoref.document import Coverage, Gold, Parse, Span
-from kcoref.result import Result
-from kcoref.syntax.mentions import mention_at, without_possessive_marker
-from kcoref.syntax.pronouns import is_target, names_nothing, pronoun_form
+from kcoref.result import Resolution
+from kcoref.text.mentions import mention_at, without_possessive_marker
+from kcoref.text.pronouns import is_target, names_nothing, pronoun_form
 
 Key = tuple[int, bool]
 
@@ -60,9 +60,9 @@ def is_judged(parse: Parse, token: int, gold: Gold, antecedents: dict[int, set[K
     return token in antecedents or (has_no_link and is_target(parse, token))
 
 
-def verdicts(result: Result, gold: Gold) -> Iterator[tuple[float, bool]]:
+def verdicts(result: Resolution, gold: Gold) -> Iterator[tuple[float, bool]]:
     """The probability of each answer that the corpus can judge, and whether it is right."""
-    parse = result._parse
+    parse = result.parse
     antecedents = gold_antecedents(parse, gold)
     for pronoun in result.pronouns:
         token = parse.token_span(pronoun.span)[0]
@@ -71,18 +71,18 @@ def verdicts(result: Result, gold: Gold) -> Iterator[tuple[float, bool]]:
             yield pronoun.probability, key in antecedents.get(token, ())
 
 
-def count_answers(result: Result, gold: Gold) -> Counter[str]:
+def count_answers(result: Resolution, gold: Gold) -> Counter[str]:
     """Recall is over the pronouns whose entity has a noun anywhere in the document."""
     if gold.coverage is Coverage.CHOICES:
         return _count_choices(result, gold)
     judged = [right for _, right in verdicts(result, gold)]
-    answerable = sum(map(bool, gold_antecedents(result._parse, gold).values()))
+    answerable = sum(map(bool, gold_antecedents(result.parse, gold).values()))
     return Counter(gold=answerable, answered=len(judged), right=sum(judged))
 
 
-def _count_choices(result: Result, gold: Gold) -> Counter[str]:
+def _count_choices(result: Resolution, gold: Gold) -> Counter[str]:
     """GAP: a name is chosen when a mention of the pronoun's cluster has its head in that name."""
-    parse, counts = result._parse, Counter[str]()
+    parse, counts = result.parse, Counter[str]()
     names = [(pronoun, name, False) for pronoun, name in gold.non_links]
     for cluster in gold.clusters:
         pronouns = [span for span in cluster if names_nothing(parse, parse.token_span(span))]

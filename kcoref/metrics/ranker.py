@@ -4,14 +4,14 @@ from collections import Counter
 from dataclasses import replace
 
 from kcoref.document import Coverage, Document, Gold, Parse
-from kcoref.features.labels import align
-from kcoref.features.ranker_mentions import ranker_mentions
 from kcoref.metrics.coreference import CorefCounts
 from kcoref.metrics.evaluation import count_chains, with_possessive_marker
-from kcoref.result import Result
+from kcoref.models.ranker.mentions import ranker_mentions
+from kcoref.models.shared.labels import align
+from kcoref.result import Resolution
 
 
-def count_labelled_chains(document: Document, result: Result) -> CorefCounts:
+def count_labelled_chains(document: Document, result: Resolution) -> CorefCounts:
     """Unless every entity is labelled, only the clusters that hold a gold mention are judged."""
     assert document.gold is not None
     if document.gold.coverage is not Coverage.COMPLETE:

@@ -1,17 +1,9 @@
-"""AllenNLP's view of kcoref. Importing this package registers every component.
+"""The names that configs import. Importing this package registers every component with AllenNLP.
 
 Configs name the reader as `kcoref.plugin.CorpusReader`, so that an archive loads from any folder.
 """
 
-from kcoref.plugin import (  # noqa: F401
-    compatibility,
-    end_to_end,
-    predictor,
-    pronoun_model,
-    ranker_model,
-    resolver_model,
-    sampler,
-)
-from kcoref.plugin.reader import CorpusReader
+from kcoref.training import components  # noqa: F401
+from kcoref.training.reader import CorpusReader
 
 __all__ = ["CorpusReader"]

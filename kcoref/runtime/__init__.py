@@ -1,1 +1,1 @@
-"""The exported model."""
+"""Runs an exported model, without torch."""

@@ -33,6 +33,8 @@ class Manifest:
     genres: list[str] = field(default_factory=list)
     concatenate: bool = False
     # Since version 2:
+    features: int = 1
+    link_biases: dict[str, float] = field(default_factory=dict)  # version 1 has them in pairs.onnx
     rewrite_threshold: float = 0.0
     natural_spacing: bool = False
     knows_singular_they: bool = False

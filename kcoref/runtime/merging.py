@@ -6,7 +6,7 @@ from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
-from kcoref.inference.layer_parts import LARGEST_WEIGHT, NORMS, PRODUCTS
+from kcoref.models.resolver.layer_parts import LARGEST_WEIGHT, NORMS, PRODUCTS
 from kcoref.runtime.base_encoder import Checkpoint
 
 Tensors = Iterator[tuple[str, np.ndarray]]

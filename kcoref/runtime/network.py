@@ -8,7 +8,7 @@ import numpy as np
 import onnxruntime
 
 from kcoref.errors import ModelError
-from kcoref.inference.network import Done, Inputs, Item
+from kcoref.models.shared.network import Done, Inputs, Item
 from kcoref.runtime.threads import Mappers
 
 _GPU_PROVIDERS = [f"{name}ExecutionProvider" for name in ("CUDA", "MIGraphX", "ROCM")]
@@ -67,3 +67,5 @@ class OnnxNetwork:
 
     def numpy(self, array: np.ndarray) -> np.ndarray:
         return array
+
+    tensor = numpy

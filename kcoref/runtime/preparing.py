@@ -9,7 +9,7 @@ import numpy as np
 from filelock import FileLock
 
 from kcoref.errors import ModelError
-from kcoref.files import cache_folder
+from kcoref.io.files import cache_folder
 from kcoref.runtime.base_encoder import BaseEncoder, Checkpoint, require_room
 from kcoref.runtime.bundle import (
     ADAPTER,

@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from kcoref.apps.sources import Sources
 from kcoref.corpora import read_documents
-from kcoref.corpora.jsonl import read_records
 from kcoref.corpora.standoff import Standoff, digest
 from kcoref.errors import InputError
+from kcoref.io.json_lines import json_objects
+from kcoref.knowledge.builders.sources import Sources
 
 MODEL_LABELLED = Path(__file__).parents[2] / "model_labelled"
 TEXT = "One.\n\nIda said\nshe sang.\n"
@@ -34,7 +34,7 @@ def test_a_bad_label_is_named_by_its_line(tmp_path, fault):
 
 def test_the_model_labelled_corpus_is_whole_and_holds_no_passage():
     assert {d.gold.coverage for d in read_documents(MODEL_LABELLED / "texts.jsonl")} == {"links"}
-    for _, label in read_records(MODEL_LABELLED / "passages.jsonl.gz"):
+    for _, label in json_objects(MODEL_LABELLED / "passages.jsonl.gz"):
         assert label.keys() == {"source", "span", "clusters"}
         size = label["span"][1] - label["span"][0]
         assert all(0 <= a < b <= size for cluster in label["clusters"] for a, b in cluster)

@@ -1,12 +1,12 @@
 import pytest
 
 from kcoref.document import Person, Turn
-from kcoref.features.candidates import chain_candidates
 from kcoref.knowledge.cast import cast_of
 from kcoref.knowledge.kinds import Kinds
 from kcoref.knowledge.lexicon import load_lexicon
 from kcoref.knowledge.stand_ins import readings
-from kcoref.syntax.mentions import detect_mentions
+from kcoref.models.resolver.candidates import chain_candidates
+from kcoref.text.mentions import detect_mentions
 
 MARIA = Person("Maria Lopez", ("he",), ("Mari", "the coach"))
 

@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from kcoref.knowledge.shards import merged, write_shard
+from kcoref.knowledge.builders.shards import merged, write_shard
 
 
 @pytest.mark.parametrize("most_open", [2, 3, 200])

@@ -5,7 +5,7 @@ from kcoref import ModelError
 from kcoref.knowledge.lexicon import load_lexicon
 from kcoref.knowledge.source import build_source
 from kcoref.knowledge.table import SHIPPED_TABLE, PreferenceTable, write_table
-from kcoref.syntax.mentions import detect_mentions
+from kcoref.text.mentions import detect_mentions
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import pytest
 
 from kcoref.document import Gold
 from kcoref.metrics.mistakes import mistakes
-from kcoref.result import Antecedent, Pronoun, Result
+from kcoref.result import Antecedent, Pronoun, Resolution
 
 TEXT = 'Olga met Vera. She sang, and she said "it rains".'
 OLGA, VERA, SHE, SANG, AGAIN, IT = (0, 4), (9, 13), (15, 18), (19, 23), (29, 32), (39, 41)
@@ -25,5 +25,5 @@ def test_each_mistake_has_one_cause(parse, gold, given, causes):
         for span in (SHE, AGAIN, IT)
     )
     clusters = tuple((noun, *(p for p in given if given[p] == noun)) for noun in {*given.values()})
-    found = mistakes(Result("", TEXT, clusters, pronouns, parse(TEXT)), Gold((gold,)))
+    found = mistakes(Resolution("", TEXT, clusters, pronouns, parse(TEXT)), Gold((gold,)))
     assert [m.cause + " in dialogue" * m.in_dialogue for m in found] == causes

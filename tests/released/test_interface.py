@@ -8,8 +8,8 @@ from pkgutil import resolve_name
 import typer
 
 import kcoref
-from kcoref.apps.cli import build_app
-from kcoref.apps.service import build_service
+from kcoref.cli.main import build_app
+from kcoref.service.routes import build_service
 
 RELEASED = Path(__file__).parents[2] / "fixtures" / "released"
 PINNED = json.loads((RELEASED / "interface.json").read_bytes())

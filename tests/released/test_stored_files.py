@@ -59,7 +59,7 @@ def test_an_archive(archive):
 
 
 def test_an_archive_that_is_exported_today(tmp_path):
-    from kcoref.apps.export import Precision, export
+    from kcoref.cli.export import Precision, export
 
     export(RELEASED / "resolver.tar.gz", tmp_path / "bundle", Precision.FLOAT32)
     assert_same_answers("resolver", output_line(kcoref.load(tmp_path / "bundle")))

@@ -11,10 +11,10 @@ import spacy
 from spacy.tokens import DocBin
 
 import kcoref
-from kcoref.apps.scoring import score_bundle
+from kcoref.cli.scoring import score_bundle
 from kcoref.document import Document
 from kcoref.metrics.evaluation import as_the_corpus_marks
-from kcoref.syntax.pipelines import pipeline_path
+from kcoref.text.pipelines import pipeline_path
 
 ROOT = Path(__file__).parents[2]
 TEXT = "Ingrid thanked the porters. They had carried her trunk upstairs."

@@ -1,0 +1,1 @@
+"""The `kcoref` program, one module a command."""

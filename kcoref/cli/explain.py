@@ -1,0 +1,80 @@
+"""`kcoref explain`: the numbers and facts behind each pronoun's antecedent."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import kcoref
+from kcoref.cli import options
+from kcoref.errors import InputError
+from kcoref.io.files import replacing
+from kcoref.io.input_files import input_files
+from kcoref.io.records import read_records
+
+
+def explain(
+    files: options.Files = None,
+    text: options.Text = None,
+    html: Annotated[
+        Path | None,
+        typer.Option(
+            "--html", metavar="FILE", dir_okay=False, help="Write a self-contained page instead."
+        ),
+    ] = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print one JSON line a document, with every candidate.")
+    ] = False,
+    input_format: options.InputFormat = None,
+    text_field: options.TextField = "text",
+    id_field: options.IdField = "id",
+    model: options.Model = None,
+    threshold: options.Threshold = None,
+    names: options.Names = None,
+    preference_table: options.PreferenceTable = None,
+    gpu: options.Gpu = False,
+) -> None:
+    """Show each pronoun's candidates, their scores and the facts behind them."""
+    from rich.console import Console
+    from rich.text import Text
+
+    from kcoref.views.display import one_line
+    from kcoref.views.page import page
+    from kcoref.views.terminal import explanation_view
+
+    records = read_records(
+        files, text, format=input_format, text_field=text_field, id_field=id_field
+    )
+    inputs = input_files(files or []) + [path for path in (names, preference_table) if path]
+    if html and html.resolve() in (path.resolve() for path in inputs):
+        raise InputError("--html would overwrite this input; choose another file", html)
+    resolver = kcoref.load(
+        model, threshold=threshold, names=names, preference_table=preference_table, gpu=gpu
+    )
+    console, results, failed = Console(), [], False
+    for record in records:
+        try:
+            if record.error:
+                raise record.failure()
+            result = resolver.resolve(record.request, explain=True)
+        except InputError as error:
+            failed = True
+            print(f"kcoref: {one_line(str(record.failure(error.cause)))}", file=sys.stderr)
+            if as_json:
+                print(json.dumps({"id": record.id, "line": record.line, "error": error.cause}))
+            continue
+        if html:
+            results.append(result)
+        if as_json:
+            print(json.dumps(result.to_dict() | {"id": record.id}))
+        elif not html:
+            if text is None:
+                console.rule(Text(one_line(result.id)), align="left", style="dim")
+            console.print(explanation_view(result))
+    if html and (results or not failed):
+        with replacing(html) as scratch:
+            scratch.write_text(page(results), encoding="utf-8")
+    if failed:
+        raise typer.Exit(1)

@@ -1,0 +1,1 @@
+"""Scores -> entities -> answers, with their probabilities and reasons."""

@@ -1,0 +1,110 @@
+"""The numbers behind each pronoun's decision."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from kcoref.decode.constraints import DECISIVE, ConstrainedEntities, Constraints
+from kcoref.knowledge import KnowledgeSource
+from kcoref.models.shared.scores import Scores, spread
+from kcoref.result import Candidate, Evidence
+
+NAMES = "names"  # the user's names and speakers, shown as one more source
+
+
+class Explainer:
+    def __init__(self, scores: Scores, sources: Sequence[KnowledgeSource]) -> None:
+        self._scores, self._sources = scores, sources
+        self._context = spread(scores.context, scores.candidates.mask)
+        if scores.second_layer:
+            kept = scores.second_layer.kept
+            self._kept_numbers = kept.cumsum().reshape(kept.shape) - 1
+
+    def candidates(self, pronoun: int) -> tuple[Candidate, ...]:
+        """Kept candidates first, and the best first."""
+        candidates = self._scores.candidates
+        row = int(candidates.anaphors.searchsorted(pronoun))
+        columns = np.flatnonzero(candidates.mask[row]).tolist()
+        return _ranked([self._candidate(pronoun, row, column) for column in columns])
+
+    def _candidate(self, pronoun: int, row: int, column: int) -> Candidate:
+        scores, second_layer = self._scores, self._scores.second_layer
+        parse, index = scores.parse, scores.candidates.table[row, column]
+        pruned = second_layer is not None and not second_layer.kept[row, column]
+        shares = attention = [0.0] * len(self._sources)
+        if second_layer and not pruned:
+            number = self._kept_numbers[row, column]
+            shares, attention = (
+                second_layer.shares[number].tolist(),
+                second_layer.attention[number].tolist(),
+            )
+        pair = (
+            scores.mentions[pronoun],
+            scores.mentions[second_layer.carriers[index] if second_layer else index],
+        )
+        knowledge = {
+            source.name: Evidence(
+                source.value(parse, *pair), source.fact(parse, *pair), weight, share
+            )
+            for source, weight, share in zip(self._sources, attention, shares, strict=True)
+        }
+        start, end = parse.char_span(scores.mentions[index].span)
+        context = float(self._context[row, column])
+        return Candidate(
+            (start, end), parse.text[start:end], context, sum(shares), pruned, knowledge
+        )
+
+
+class ConstrainedExplainer:
+    """Shows the numbers of each pronoun's own reading, and what the user's names added to them."""
+
+    def __init__(
+        self,
+        scores: Scores,
+        sources: Sequence[KnowledgeSource],
+        constraints: Constraints,
+        entities: ConstrainedEntities,
+    ) -> None:
+        self._scores, self._constraints, self._entities = scores, constraints, entities
+        self._explainers = {id(s): Explainer(s, sources) for s in constraints.readings.values()}
+        self._spans = [scores.parse.char_span(mention.span) for mention in scores.mentions]
+        self._indices = {span: index for index, span in enumerate(self._spans)}
+
+    def candidates(self, pronoun: int) -> tuple[Candidate, ...]:
+        entities, reading = self._entities, self._constraints.reading(self._scores, pronoun)
+        scored = self._explainers[id(reading)].candidates(pronoun)
+        found = {self._indices[candidate.span]: candidate for candidate in scored}
+        ruled_out = entities.ruled_out.get(pronoun, {})
+        for index, candidate in found.items():
+            if index in ruled_out:
+                score = 0.0 if candidate.pruned else -DECISIVE
+                found[index] = _noted(candidate, "ruled out", ruled_out[index], score)
+            elif index in entities.occurrences:
+                found[index] = _noted(candidate, "listed", self._listing(index, reading), 0.0)
+        if (name := entities.required.get(pronoun)) is not None:
+            start, end = span = self._spans[name]
+            unscored = Candidate(span, reading.parse.text[start:end], 0.0, 0.0, False, {})
+            speaker = replace(found.get(name, unscored), pruned=False)
+            fact = f"{entities.occurrences[name].person.name} is speaking"
+            found[name] = _noted(speaker, "speaker", fact, DECISIVE)
+        return _ranked(list(found.values()))
+
+    def _listing(self, mention: int, reading: Scores) -> str:
+        start, end, _, person = self._entities.occurrences[mention]
+        fact = person.name + (f" uses {'/'.join(person.pronouns)}" if person.pronouns else "")
+        read = reading.parse.words[start:end]
+        if read != self._constraints.cast.parse.words[start:end]:
+            fact += f", so the model read “{' '.join(read)}” here"
+        return fact
+
+
+def _noted(candidate: Candidate, value: str, fact: str, score: float) -> Candidate:
+    knowledge = candidate.knowledge | {NAMES: Evidence(value, fact, 0.0, score)}
+    return replace(
+        candidate, knowledge=knowledge, knowledge_score=candidate.knowledge_score + score
+    )
+
+
+def _ranked(candidates: Sequence[Candidate]) -> tuple[Candidate, ...]:
+    return tuple(sorted(candidates, key=lambda candidate: (candidate.pruned, -candidate.score)))

@@ -1,1 +1,0 @@
-"""Parses turned into arrays."""

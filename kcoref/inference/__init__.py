@@ -1,1 +1,0 @@
-"""Parse -> scores -> Result. Training, `allennlp predict` and the exported model all run this."""

@@ -1,0 +1,1 @@
+"""Files, users' records, and long jobs."""

@@ -1,0 +1,1 @@
+"""Makes the lexicon and the preference table."""

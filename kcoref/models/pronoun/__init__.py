@@ -1,0 +1,1 @@
+"""The two-layer pronoun model of Zhang, Song and Song (2019)."""

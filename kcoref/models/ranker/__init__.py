@@ -1,0 +1,1 @@
+"""The mention ranker of Clark and Manning (2016)."""

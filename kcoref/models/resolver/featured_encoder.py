@@ -1,0 +1,23 @@
+"""A transformer that is fine-tuned whole."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from torch import Tensor, nn
+
+from kcoref.models.shared.blocks import FeatureEmbeddings
+
+
+class FeaturedEncoder(nn.Module):
+    """A transformer whose input also holds each word's tag, dependency and the like."""
+
+    def __init__(self, transformer: Any, value_counts: Sequence[int]) -> None:
+        super().__init__()
+        self.transformer = transformer
+        self.features = FeatureEmbeddings(value_counts, transformer.config.hidden_size)
+        nn.init.zeros_(self.features.table.weight)  # training starts from the encoder as it was
+
+    def forward(self, pieces: Tensor, features: Tensor, mask: Tensor | None = None) -> Tensor:
+        """(windows, pieces) and (windows, pieces, features) -> (windows, pieces, hidden)"""
+        inputs = self.transformer.get_input_embeddings()(pieces) + self.features(features).sum(-2)
+        return self.transformer(inputs_embeds=inputs, attention_mask=mask).last_hidden_state

@@ -1,1 +1,0 @@
-"""Results turned into rewritten text and pages."""

@@ -1,0 +1,1 @@
+"""Baselines, ablations and analyses of both papers' models."""

@@ -1,0 +1,1 @@
+"""Pronouns replaced by names."""

@@ -1,0 +1,120 @@
+"""Replacing pronouns with the names of what they stand for."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from numbers import Integral
+from typing import Any, Literal
+
+from kcoref.document import Parse, Span
+from kcoref.errors import InputError
+from kcoref.result import Pronoun, Resolution
+from kcoref.rewrite.english import Change, EnglishGrammar
+from kcoref.text.pronouns import is_target, pronoun_form
+
+
+@dataclass(frozen=True)
+class Edit:
+    """One replacement. That of a pronoun has the pronoun's span, and only it has sources."""
+
+    span: Span  # in the original text
+    new_span: Span  # in the rewritten text
+    replacement: str
+    sources: tuple[Span, ...]  # the mention that each entity's name was taken from
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "span": list(self.span),
+            "new_span": list(self.new_span),
+            "replacement": self.replacement,
+            "sources": [list(source) for source in self.sources],
+        }
+
+
+@dataclass(frozen=True)
+class Rewriting:
+    """A rewritten text, and its edits in text order."""
+
+    text: str
+    edits: tuple[Edit, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"rewritten": self.text, "edits": [edit.to_dict() for edit in self.edits]}
+
+
+def rewrite(
+    result: Resolution, *, outside: Literal["sentence"] | Sequence[Span] | None = None
+) -> Rewriting:
+    """Names third-person pronouns: all, or those that point outside their sentence or chunk."""
+    result, parse = _without_doubtful_answers(result), result.parse
+    pronouns = sorted((p for p in result.pronouns if p.antecedents), key=lambda p: p.span)
+    if outside is not None:
+        pronouns = list(_reaching_outside(pronouns, _chunks(parse, outside)))
+    grammar = EnglishGrammar(result)
+    changes: list[Change] = []
+    for pronoun in pronouns:
+        token, end = parse.token_span(pronoun.span)
+        if token < end and parse.offsets[token] == pronoun.span and is_target(parse, token):
+            if parse.language == "zh":
+                changes += _chinese_changes(parse, pronoun, token)
+            else:
+                changes += grammar.changes(pronoun, token)
+    return _apply(result.text, changes)
+
+
+def _without_doubtful_answers(result: Resolution) -> Resolution:
+    least = result.rewrite_threshold
+    kept = (p if p.probability >= least else replace(p, antecedents=()) for p in result.pronouns)
+    return replace(result, pronouns=tuple(kept))
+
+
+def _chunks(parse: Parse, outside: object) -> list[Span]:
+    if isinstance(outside, str) and outside == "sentence":
+        return [parse.char_span(sentence) for sentence in parse.sentences]
+    if isinstance(outside, str) or not isinstance(outside, Sequence):
+        raise InputError(f"expected 'sentence' or a list of [start, end] chunks, not {outside!r}")
+    for chunk in outside:
+        is_pair = isinstance(chunk, Sequence) and len(chunk) == 2
+        if not (is_pair and all(isinstance(offset, Integral) for offset in chunk)):
+            raise InputError(f"chunk {chunk!r} is not a pair of character offsets, [start, end]")
+        if not 0 <= chunk[0] <= min(chunk[1], len(parse.text)):
+            raise InputError(
+                f"chunk {chunk!r} must start within the text's {len(parse.text)} characters,"
+                " and not after its own end"
+            )
+    return [(start, end) for start, end in outside]
+
+
+def _reaching_outside(pronouns: Iterable[Pronoun], chunks: list[Span]) -> Iterator[Pronoun]:
+    """Chunks may overlap: one that holds the pronoun without its antecedent is reason enough."""
+    waiting = sorted(chunks, reverse=True)
+    around: list[Span] = []
+    for pronoun in pronouns:
+        while waiting and waiting[-1][0] <= pronoun.span[0]:
+            around.append(waiting.pop())
+        around = [chunk for chunk in around if chunk[1] >= pronoun.span[1]]
+        spans = [antecedent.span for antecedent in pronoun.antecedents]
+        if any(first < start or last > end for first, last in spans for start, end in around):
+            yield pronoun
+
+
+def _chinese_changes(parse: Parse, pronoun: Pronoun, token: int) -> Iterator[Change]:
+    """Nothing inflects, so the antecedents go in as they stand."""
+    spans = sorted({antecedent.span for antecedent in pronoun.antecedents})
+    if not any(start <= pronoun.span[0] < end for start, end in spans):
+        form = pronoun_form(parse, token)
+        marker = "的" if form and form.role == "possessive" else ""
+        names = "和".join(parse.text[start:end] for start, end in spans)
+        yield Change(pronoun.span, names + marker, tuple(spans))
+
+
+def _apply(text: str, changes: Iterable[Change]) -> Rewriting:
+    pieces, edits = [], []
+    done = length = 0
+    for (start, end), replacement, sources in sorted(changes):
+        if start < done:  # two pronouns have claimed one verb
+            continue
+        length += start - done
+        edits.append(Edit((start, end), (length, length + len(replacement)), replacement, sources))
+        pieces += [text[done:start], replacement]
+        done, length = end, length + len(replacement)
+    return Rewriting("".join([*pieces, text[done:]]), tuple(edits))

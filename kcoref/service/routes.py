@@ -1,0 +1,138 @@
+"""The routes of `kcoref serve`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from importlib.metadata import version
+from importlib.resources import files
+from typing import Any
+
+from anyio import CapacityLimiter, to_thread
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, Response
+from starlette.exceptions import HTTPException
+
+from kcoref.corpora import document_from_record
+from kcoref.document import Document
+from kcoref.errors import InputError
+from kcoref.io.files import usable_cores
+from kcoref.io.name_list import listed_people
+from kcoref.runtime.resolver import Resolver
+from kcoref.runtime.result import Result
+from kcoref.service import schemas
+from kcoref.service.guard import BodyGuard, refusal
+from kcoref.views.page import fragment
+
+BYTES_PER_EXPLAINED_CHARACTER = 20  # an explanation is hundreds of times as long as its text
+
+_PAGE = {
+    "/": ("service.html", "text/html"),
+    "/service.js": ("service.js", "text/javascript"),
+}
+_PAGE_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; connect-src 'self';"
+    " style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+}
+_REFUSALS: dict[int | str, dict[str, Any]] = {
+    413: {"model": schemas.Refusal, "description": "Too large"},
+    422: {"model": schemas.Refusal, "description": "Malformed"},
+}
+
+
+def build_service(resolver: Resolver, max_bytes: int) -> FastAPI:
+    # FastAPI's own documentation pages load their scripts from other sites.
+    app = FastAPI(title="kcoref", version=version("kcoref"), docs_url=None, redoc_url=None)
+    app.add_middleware(BodyGuard, max_bytes=max_bytes)
+    for kind in (InputError, RequestValidationError, HTTPException):
+        app.add_exception_handler(kind, _refuse)
+    for path, (name, media_type) in _PAGE.items():
+        app.get(path, include_in_schema=False)(_file_route(name, media_type))
+    workers = CapacityLimiter(usable_cores())
+
+    async def answer(work: Callable[[], Any]) -> Response:
+        """Off the event loop, which stays free for the health route."""
+        return await to_thread.run_sync(lambda: JSONResponse(work()), limiter=workers)
+
+    def resolved(documents: Sequence[Document], explain: bool) -> list[Result]:
+        most = max_bytes // BYTES_PER_EXPLAINED_CHARACTER
+        if explain and sum(len(document.text) for document in documents) > most:
+            raise HTTPException(
+                413, f"the text is over the limit of {most:,} characters to explain"
+            )
+        return resolver.resolve_many(documents, explain=explain)
+
+    @app.get("/health", operation_id="health")
+    async def health() -> schemas.Health:
+        return schemas.Health(status="ok")
+
+    @app.post(
+        "/resolve", operation_id="resolve", response_model=schemas.OutputLine, responses=_REFUSALS
+    )
+    async def resolve(one: schemas.One) -> Response:
+        """Resolve one text."""
+        return await answer(lambda: _line(resolved([_document(one)], one.explain)[0], one, one))
+
+    @app.post("/batch", operation_id="batch", response_model=schemas.Results, responses=_REFUSALS)
+    async def batch(many: schemas.Batch) -> Response:
+        """Resolve several texts. The results are in the same order."""
+
+        def work() -> dict[str, Any]:
+            pairs = zip(resolved(_documents(many), many.explain), many.documents, strict=True)
+            return {"results": [_line(result, line, many) for result, line in pairs]}
+
+        return await answer(work)
+
+    @app.post("/view", include_in_schema=False)
+    async def view(line: schemas.InputLine) -> Response:
+        def work() -> dict[str, str]:
+            (result,) = resolved([_document(line)], explain=True)
+            return {"html": fragment(result), "rewritten": result.rewrite().text}
+
+        return await answer(work)
+
+    return app
+
+
+def _document(line: schemas.InputLine, place: int = 1) -> Document:
+    return document_from_record(line.model_dump(), str(place))
+
+
+def _documents(batch: schemas.Batch) -> list[Document]:
+    shared, documents = listed_people([name.model_dump() for name in batch.names or ()]), []
+    for index, line in enumerate(batch.documents):
+        try:
+            document = _document(line, index + 1)
+        except InputError as error:
+            raise InputError(f"documents.{index}: {error}") from None
+        documents.append(replace(document, names=shared + document.names))
+    return documents
+
+
+def _line(result: Result, given: schemas.InputLine, wishes: schemas.Wishes) -> dict[str, Any]:
+    line = result.to_dict() | ({} if given.id is None else {"id": given.id})
+    if wishes.rewrite or wishes.outside_sentence:
+        by_sentence = wishes.outside_sentence and given.chunks is None
+        line |= result.rewrite(outside="sentence" if by_sentence else given.chunks).to_dict()
+    return line
+
+
+def _file_route(name: str, media_type: str) -> Callable[[], Any]:
+    content = (files("kcoref.views") / "templates" / name).read_bytes()
+
+    async def route() -> Response:
+        return Response(content, headers=_PAGE_HEADERS, media_type=media_type)
+
+    return route
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return JSONResponse({"error": error.detail}, error.status_code, error.headers)
+    if isinstance(error, RequestValidationError):
+        faults = (
+            f"{'.'.join(map(str, fault['loc'][1:])) or 'body':.200}: {fault['msg']}"
+            for fault in error.errors()[:5]
+        )
+        return refusal(422, "; ".join(faults))
+    return refusal(422, str(error))

@@ -1,1 +1,0 @@
-"""Parsing, heads, mentions and predicate-argument edges."""

@@ -1,0 +1,1 @@
+"""Parsing, mentions, quotations and predicate-argument edges."""

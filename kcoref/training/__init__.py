@@ -1,0 +1,1 @@
+"""AllenNLP's readers, models and predictor, and the recipes."""

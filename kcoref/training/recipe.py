@@ -1,0 +1,144 @@
+"""The bundled resolver's recipe: the data that it makes, and the stages that learn from it."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from kcoref.corpora import document_from_record, read_documents
+from kcoref.corpora.standoff import Standoff, digest
+from kcoref.errors import InputError
+from kcoref.io.files import writing
+from kcoref.training import made_corpora
+from kcoref.training.runs import (
+    Config,
+    check_settings,
+    is_finished,
+    read_config,
+    starting_from,
+    train,
+)
+
+STAGES = ("teacher", "distil", "student", "broad", "final")
+
+# The words that the accurate model's first stage draws from each of the larger corpora.
+_SAMPLED = {"tne/train.jsonl.gz": 15_000, "craft/train.jsonl.gz": 20_000}
+_SAMPLED |= {"vispro/train.jsonl.gz": 12_000}
+_SAMPLED_TEXTS, _SAMPLED_PASSAGES, _QUESTIONS = 50_000, 100_000, 6_000
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Each stage is an AllenNLP run in `runs`/STAGE, set by `configs`/recipe.jsonnet."""
+
+    runs: Path
+    data: Path
+    labels: Path  # the folder of the model-labelled corpus
+    configs: Path
+    texts: Callable[[], Iterable[str]]
+    corpora: Sequence[str]  # the user's own, beside the public ones
+    winogrande: Path | None
+    teacher_passages: int
+    overrides: Mapping[str, Any]  # a key that names a stage holds that stage's own
+    report: Callable[[str], None]
+
+    def run(self) -> Path:
+        """Does whatever is unfinished, and gives the last stage's archive."""
+        more = [*self.corpora, str(self.labels / "texts.jsonl")]
+        _check_corpora(self._config("student", more))
+        more += self._written("passages", self._standoff_lines("passages"))
+        if self.winogrande:
+            more += self._written("winogrande", made_corpora.winogrande_lines(self.winogrande))
+        stages = {"student": self._config("student", more)}
+        if self.teacher_passages:
+            stages = {
+                "teacher": self._config("teacher", more),
+                "distil": self._config("distil", self._unlabelled_passages()),
+                "student": starting_from(self.runs / "distil", stages["student"]),
+            }
+        return self._train(stages)
+
+    def run_accurate(self) -> Path:
+        """The same, for the accurate model."""
+        return self._train({"broad": self._broad_stage(), "final": self._final_stage()})
+
+    def _broad_stage(self) -> Config:
+        passages = map(document_from_record, self._standoff_lines("passages"))
+        texts = read_documents(self.labels / "texts.jsonl")
+        corpora = [(read_documents(self.data / path), words) for path, words in _SAMPLED.items()]
+        corpora += [(texts, _SAMPLED_TEXTS), (passages, _SAMPLED_PASSAGES)]
+        lines = (line for corpus in corpora for line in made_corpora.sampled_lines(*corpus))
+        made = self._written("sampled", lines)
+        questions = self.winogrande or self.data / "winogrande/train_l.jsonl.gz"
+        filled = islice(made_corpora.winogrande_lines(questions), _QUESTIONS)
+        made += self._written("winogrande", filled)
+        return self._config("broad", [*self.corpora, *made])
+
+    def _final_stage(self) -> Config:
+        modern = self._written("modern", self._standoff_lines("modern_train"))
+        sentences = str(self.labels / "sentences_train.jsonl")
+        config = self._config("final", [*self.corpora, *modern, sentences])
+        _check_corpora(config)
+        held_out = self._written("modern-dev", self._standoff_lines("modern_dev"))
+        config["validation_data_path"] += held_out
+        return starting_from(self.runs / "broad", config)
+
+    def _train(self, stages: Mapping[str, Config]) -> Path:
+        self._check_runs(stages)
+        for stage, config in stages.items():
+            self.report(f"{stage}: {'finished' if is_finished(self.runs / stage) else 'training'}")
+            train(config, self.runs / stage)
+        return self.runs / stage / "model.tar.gz"
+
+    def _config(self, stage: str, corpora: Sequence[str]) -> Config:
+        overrides = {key: value for key, value in self.overrides.items() if key not in STAGES}
+        return read_config(
+            self.configs / "recipe.jsonnet",
+            overrides | self.overrides.get(stage, {}),
+            stage=stage,
+            data=str(self.data),
+            runs=str(self.runs),
+            corpora=json.dumps(corpora),
+        )
+
+    def _check_runs(self, stages: Mapping[str, Config]) -> None:
+        """What is there already must stem from these settings, and from the stages before it."""
+        order = [*stages, "bundle"]
+        for index, (stage, config) in enumerate(stages.items(), 1):
+            check_settings(config, self.runs / stage)
+            later = [self.runs / name for name in order[index:] if (self.runs / name).exists()]
+            if later and not is_finished(self.runs / stage):
+                raise InputError(f"stems from an earlier {stage} stage; delete it", later[0])
+
+    def _standoff_lines(self, name: str) -> list[dict[str, Any]]:
+        labels = Standoff(self.labels / f"{name}.jsonl.gz")
+        lines = list(labels.passages(self.texts()))
+        self.report(f"{len(lines):,} of {len(labels):,} labelled passages are in {self.data}/text")
+        return lines
+
+    def _unlabelled_passages(self) -> list[str]:
+        lines = made_corpora.unlabelled_lines(self.texts(), self.teacher_passages)
+        if not (written := self._written("unlabelled", lines)):
+            raise InputError("put plain text with pronouns here to label", self.data / "text")
+        return written
+
+    def _written(self, name: str, lines: Iterable[dict[str, Any]]) -> list[str]:
+        """The file, unless it is empty. Named by its content, so other data is another setting."""
+        if not (content := "".join(json.dumps(line) + "\n" for line in lines)):
+            return []
+        path = self.runs / f"{name}-{digest(content)}.jsonl"
+        if not path.exists():
+            with writing(path) as file:
+                file.write(content)
+        return [str(path)]
+
+
+def _check_corpora(config: Config) -> None:
+    """A wrong one stops the command before the hours of work."""
+    for key in ("train_data_path", "validation_data_path"):
+        paths = config[key] if isinstance(config[key], list) else [config[key]]
+        for path in map(str, paths):
+            if next(read_documents(path)).gold is None:
+                raise InputError(f"has no labels, so it cannot be in {key}", path)

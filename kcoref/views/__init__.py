@@ -1,0 +1,1 @@
+"""Results and tables for a terminal, a page or a notebook."""

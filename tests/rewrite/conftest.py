@@ -1,0 +1,1 @@
+from tests.views.conftest import linked  # noqa: F401
