@@ -1,4 +1,4 @@
-// The bundled resolver, trained further. Point the two data paths at your own labelled files.
+// A shipped model, trained further: `bundle` is default or accurate. Give it your own two data paths.
 (import 'resolver.jsonnet') + {
   model+: { bundle: 'default' },
   data_loader+: { batch_sampler+: { words: 100 } },

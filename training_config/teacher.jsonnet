@@ -1,4 +1,4 @@
-// The accurate option: the resolver on roberta-base. docs/recipe.md has its figures.
+// The resolver on roberta-base: the default model's teacher in docs/recipe.md.
 local common = import 'lib/common.libsonnet';
 
 (import 'resolver.jsonnet') + common.in_parts(500) + {

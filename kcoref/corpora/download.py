@@ -28,7 +28,9 @@ GAP = Repository("google-research-datasets/gap-coreference", "83135f2", ("gap-*.
 WINOBIAS = Repository("uclanlp/corefBias", "0bce984", ("WinoBias/wino/data/conll_format",))
 
 SPLITS = ("train", "dev", "test")
-NONCOMMERCIAL_GENRES = ("essay", "fiction", "letter", "podcast", "whow")
+# GUM's genres whose licences keep them out of weights that are passed on.
+RESTRICTED = dict.fromkeys(["essay", "fiction", "letter", "podcast", "whow"], "train-noncommercial")
+RESTRICTED["conversation"] = "train-noderivatives"
 SCRATCH_PREFIX = ".fetching-"
 
 Checkout = Callable[[Repository], Path]
@@ -99,8 +101,7 @@ def _gum_splits(clone: Path) -> Iterator[tuple[str, str]]:
         if not listed.get(split):
             raise KcorefError(f"splits.md of {GUM.name} lists no documents under {split!r}")
         for name in listed[split]:
-            is_restricted = split == "train" and name.split("_")[1] in NONCOMMERCIAL_GENRES
-            yield name, "train-noncommercial" if is_restricted else split
+            yield name, RESTRICTED.get(name.split("_")[1], split) if split == "train" else split
 
 
 def _ontogum(checkout: Checkout) -> Placements:
@@ -114,7 +115,7 @@ def _gum(checkout: Checkout) -> Placements:
     clone = checkout(GUM)
     yield from _licences(clone)
     for name, split in _gum_splits(clone):
-        if split in ("train", "dev"):
+        if split in SPLITS:
             yield _files(clone, f"dep/{name}.conllu")[0], split
 
 

@@ -1,4 +1,4 @@
-"""The bundled resolver's recipe: the data that it makes, and the stages that learn from it."""
+"""The shipped models' recipes: the data that they make, and the stages that learn from it."""
 
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence

@@ -19,8 +19,16 @@ SPLITS = """# Splits
 ## train
   * GUM_bio_e
   * GUM_whow_f
+  * GUM_conversation_g
 """
-TEXTS = ["GUM_fiction_a", "GUM_reddit_b", "GUM_news_c", "GUM_bio_e", "GUM_whow_f"]
+TEXTS = [
+    "GUM_fiction_a",
+    "GUM_reddit_b",
+    "GUM_news_c",
+    "GUM_bio_e",
+    "GUM_whow_f",
+    "GUM_conversation_g",
+]
 NOVELS = {"train": "1_a_brat", "dev": "2_b_brat", "test": "3_c_brat"}
 UPSTREAM = {
     GUM: {"splits.md": SPLITS, "LICENSE.txt": "terms"}
@@ -41,6 +49,8 @@ EXPECTED = {
     "ontogum/test/GUM_news_c.conllu": "onto",
     "ontogum/train/GUM_bio_e.conllu": "onto",
     "ontogum/train-noncommercial/GUM_whow_f.conllu": "onto",
+    "ontogum/train-noderivatives/GUM_conversation_g.conllu": "onto",
+    "gum/test/GUM_news_c.conllu": "own",
     "gum/LICENSE.txt": "terms",
     "gum/dev/GUM_fiction_a.conllu": "own",
     "gum/train/GUM_bio_e.conllu": "own",
