@@ -4,13 +4,14 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
 Span = tuple[int, int]
 Cluster = tuple[Span, ...]
 
+MARKUPS = ("text", "markdown", "html")
 LONGEST_TEXT = 10_000_000  # characters; three times War and Peace
 TOO_LONG = f"the text is longer than the limit of {LONGEST_TEXT:,} characters; split it"
 
@@ -98,6 +99,7 @@ class Document:
     genre: str = ""
     gold: Gold | None = None
     names: tuple[Person, ...] = ()
+    markup: str = field(default="text", repr=False)  # stored digests are of the repr
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,9 @@
 """Errors that a user can act on. The command line prints them without a traceback."""
 
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from os import PathLike
 
 
@@ -24,3 +28,28 @@ class InputError(KcorefError, ValueError):
 
 class ModelError(KcorefError):
     """A bundle, archive, table or parser that is missing, damaged or too new."""
+
+
+class InputWarning(UserWarning):
+    """Part of the input was passed over, and the rest was used."""
+
+
+_LISTENER: ContextVar[Callable[[str], None] | None] = ContextVar("listener", default=None)
+
+
+def warn(message: str) -> None:
+    """Python shows each message once, since all come from this line."""
+    if listener := _LISTENER.get():
+        listener(message)
+    else:
+        warnings.warn(message, InputWarning, stacklevel=1)
+
+
+@contextmanager
+def input_warnings(listener: Callable[[str], None]) -> Iterator[None]:
+    """Within the block, this thread's warnings go to `listener`."""
+    token = _LISTENER.set(listener)
+    try:
+        yield
+    finally:
+        _LISTENER.reset(token)

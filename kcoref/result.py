@@ -1,9 +1,12 @@
 """What a resolver returns. Spans are half-open offsets into the text as it was given."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from kcoref.document import Cluster, Parse, Span
+
+if TYPE_CHECKING:
+    from kcoref.prose import Prose
 
 
 @dataclass(frozen=True)
@@ -86,6 +89,8 @@ class Resolution:
     pronouns: tuple[Pronoun, ...]
     parse: Parse = field(repr=False, compare=False)
     rewrite_threshold: float = field(default=0.0, repr=False, compare=False)
+    # Where markup or noise was taken out: the same answers in what was left, and its map.
+    in_prose: "tuple[Resolution, Prose] | None" = field(default=None, repr=False, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         """The output line."""

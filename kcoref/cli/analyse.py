@@ -8,7 +8,7 @@ import typer
 
 from kcoref.cli.checks import Packages, check_picture, include, json_object
 from kcoref.errors import InputError
-from kcoref.io.files import writing
+from kcoref.io.files import require_apart, writing
 
 app = typer.Typer(no_args_is_help=True, help="Study a pronoun model and its knowledge.")
 
@@ -113,6 +113,7 @@ def disagreements(
     from kcoref.research import study_report as report
     from kcoref.research.outcomes import Outcome
 
+    require_apart(markdown, [first, second], "--markdown")
     pairs = report.disagreements(Outcome.read(first), Outcome.read(second))
     names = ["/".join(path.resolve().parts[-3:-1]) for path in (first, second)]
     table = report.disagreement_table(names, pairs, most)

@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -10,7 +11,8 @@ from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 import kcoref
-from kcoref.errors import InputError, ModelError
+from kcoref.errors import InputError, ModelError, input_warnings
+from kcoref.io.journal import Outcome
 from kcoref.io.records import Record
 from kcoref.io.startup import long_lived_objects
 from kcoref.runtime.result import Result
@@ -52,10 +54,27 @@ class Answer:
     error: InputError | None = None
     result: Result | None = None  # for a terminal only
     rewritten: str | None = None  # likewise
+    outcome: Outcome = Outcome.GOOD
+    warnings: tuple[str, ...] = ()  # of its batch, for the main process to tell
 
 
 def fingerprint(record: Record) -> str:
+    """The same however the file's path is spelt."""
+    if record.path:
+        real, name = Path(os.path.realpath(record.path)), record.id
+        if isinstance(name, str) and name.partition(str(record.path))[:2] == ("", str(record.path)):
+            name = name.replace(str(record.path), str(real), 1)
+        record = replace(record, id=name, path=real, request=record.request | {"id": name})
     return hashlib.sha256(ascii(record).encode()).hexdigest()
+
+
+def as_now_named(records: Iterable[Record], lines: Iterator[bytes]) -> Iterator[bytes]:
+    """A resumed job's lines, with the paths as this run spells them."""
+    for record, line in zip(records, lines, strict=False):
+        fields = json.loads(line)
+        place = {"file": str(record.path)} if "pronouns" not in fields else {}
+        yield json.dumps(fields | {"id": record.id} | place).encode() + b"\n"
+    yield from lines
 
 
 def loaded(model: Model, threads: int | None) -> "Resolver":
@@ -80,8 +99,11 @@ def answer_all(
     model: Model, threads: int | None, request: Request, records: Sequence[Record]
 ) -> list[Answer]:
     readable = [record for record in records if record.error is None]
-    answers = iter(_answers(loaded(model, threads), request, readable))
-    return [next(answers) if r.error is None else _failure(r, r.error) for r in records]
+    warnings: list[str] = []
+    with input_warnings(warnings.append):
+        answers = iter(_answers(loaded(model, threads), request, readable))
+    first, *rest = (next(answers) if r.error is None else _failure(r, r.error) for r in records)
+    return [replace(first, warnings=tuple(dict.fromkeys(warnings))), *rest]
 
 
 def _answers(resolver: "Resolver", request: Request, records: Sequence[Record]) -> list[Answer]:
@@ -92,9 +114,10 @@ def _answers(resolver: "Resolver", request: Request, records: Sequence[Record]) 
     except ModelError:
         raise
     except Exception as error:  # even a fault of ours must not cost the other records
+        if len(records) == 1 and isinstance(error, InputError):
+            return [_failure(records[0], str(error))]
         if len(records) == 1:
-            known = isinstance(error, InputError)
-            return [_failure(records[0], str(error) if known else f"kcoref failed: {error!r}")]
+            return [_failure(records[0], f"kcoref failed: {error!r}", Outcome.UNSETTLED)]
     half = len(records) // 2
     return _answers(resolver, request, records[:half]) + _answers(resolver, request, records[half:])
 
@@ -119,7 +142,7 @@ def _outside(record: Record, request: Request) -> Any:
     return [[int(n) if isinstance(n, float) and n.is_integer() else n for n in c] for c in chunks]
 
 
-def _failure(record: Record, cause: str) -> Answer:
+def _failure(record: Record, cause: str, outcome: Outcome = Outcome.FAILED) -> Answer:
     file = {"file": str(record.path)} if record.path else {}
     line = json.dumps({"id": record.id, **file, "line": record.line, "error": cause})
-    return Answer(record.id, fingerprint(record), line, record.failure(cause))
+    return Answer(record.id, fingerprint(record), line, record.failure(cause), outcome=outcome)

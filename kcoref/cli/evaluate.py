@@ -10,8 +10,9 @@ import typer
 
 import kcoref
 from kcoref.cli import options
+from kcoref.corpora.formats import corpus_files
 from kcoref.errors import InputError
-from kcoref.io.files import writing
+from kcoref.io.files import destination, require_apart, writing
 
 
 class Mentions(StrEnum):
@@ -43,6 +44,9 @@ def evaluate(
     from kcoref.metrics.evaluation import as_the_corpus_marks
     from kcoref.metrics.rewrites import rewrite_figures
 
+    if conll:
+        read = [file for corpus in corpora for file in corpus_files(corpus)]
+        require_apart(destination(conll), [*read, model], "--conll")
     if model and model.is_file():
         if threshold is not None:
             raise InputError("--threshold is for bundles; an archive has its config's")

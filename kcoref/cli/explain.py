@@ -9,9 +9,9 @@ import typer
 
 import kcoref
 from kcoref.cli import options
+from kcoref.cli.paths import input_paths
 from kcoref.errors import InputError
-from kcoref.io.files import replacing
-from kcoref.io.input_files import input_files
+from kcoref.io.files import replacing, require_apart
 from kcoref.io.records import read_records
 
 
@@ -35,21 +35,24 @@ def explain(
     names: options.Names = None,
     preference_table: options.PreferenceTable = None,
     gpu: options.Gpu = False,
+    markup: options.MarkupOption = None,
+    encoding: options.Encoding = None,
 ) -> None:
     """Show each pronoun's candidates, their scores and the facts behind them."""
     from rich.console import Console
     from rich.text import Text
 
     from kcoref.views.display import one_line
-    from kcoref.views.page import page
+    from kcoref.views.page import is_our_page, page
     from kcoref.views.terminal import explanation_view
 
-    records = read_records(
-        files, text, format=input_format, text_field=text_field, id_field=id_field
-    )
-    inputs = input_files(files or []) + [path for path in (names, preference_table) if path]
-    if html and html.resolve() in (path.resolve() for path in inputs):
-        raise InputError("--html would overwrite this input; choose another file", html)
+    own = [names, preference_table]
+    paths = input_paths(files, None, text_field, own) if files or text is None else []
+    if html and files and is_our_page(html):  # an earlier run's, in an input folder
+        paths = [path for path in paths if path in files or not path.samefile(html)] or paths
+    require_apart(html, [*paths, *own], "--html")
+    reading = {"format": input_format, "text_field": text_field, "id_field": id_field}
+    records = read_records(paths, text, markup=markup, encoding=encoding, **reading)
     resolver = kcoref.load(
         model, threshold=threshold, names=names, preference_table=preference_table, gpu=gpu
     )

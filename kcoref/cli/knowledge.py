@@ -8,7 +8,7 @@ import typer
 
 from kcoref.cli import options
 from kcoref.errors import InputError
-from kcoref.io.files import destination, usable_cores
+from kcoref.io.files import destination, require_apart, usable_cores
 
 app = typer.Typer(help="Build and inspect knowledge tables.", no_args_is_help=True)
 
@@ -28,6 +28,7 @@ def build(
         int | None, typer.Option(min=1, metavar="N", help="Processes. Default: one a core.")
     ] = None,
     scheduler: options.Scheduler = None,
+    encoding: options.Encoding = None,
 ) -> None:
     """Count which words go with which predicates. Run it again to resume."""
     from tqdm import tqdm
@@ -38,9 +39,8 @@ def build(
     from kcoref.knowledge.lexicon import load_lexicon
     from kcoref.knowledge.table import write_table
 
-    texts = Sources(sources, text_field)
-    if destination(output) in (file.resolve() for file in texts.files):
-        raise InputError("is both a source and the output; choose another --output", output)
+    texts = Sources(sources, text_field, encoding)
+    require_apart(destination(output), texts.files, "--output")
     if scheduler is None:
         workers = workers or usable_cores()
         workers = None if workers == 1 else workers
@@ -77,9 +77,9 @@ def lexicon(
     from kcoref.knowledge.builders.lexicon import build_lexicon
     from kcoref.knowledge.builders.preference import described
 
-    destination(output)
     counts = sorted(bergsma_lin.glob("gender*.gz"))
     files = [wordnet / "data.noun", wordnet / "index.noun", *counts, gendered_words]
+    require_apart(destination(output), files, "--output")
     provenance = {"sources": [described(file) for file in files]}
     try:
         built = build_lexicon(wordnet, bergsma_lin, gendered_words)

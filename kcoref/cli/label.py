@@ -9,7 +9,7 @@ import typer
 
 from kcoref.cli import options
 from kcoref.errors import InputError
-from kcoref.io.files import destination, writing
+from kcoref.io.files import destination, require_apart, writing
 
 
 def label(
@@ -17,6 +17,7 @@ def label(
     output: Annotated[Path, typer.Option(metavar="FILE", help="The JSON lines to write.")],
     every: Annotated[int, typer.Option(min=1, help="Read one passage in so many.")] = 1,
     text_field: options.TextField = "text",
+    encoding: options.Encoding = None,
 ) -> None:
     """Make training data from plain text, by putting pronouns in the place of repeated nouns."""
     from tqdm import tqdm
@@ -28,9 +29,8 @@ def label(
     from kcoref.training.made_corpora import free_lines
     from kcoref.training.passages import passages
 
-    texts = Sources(sources, text_field)
-    if destination(output) in (file.resolve() for file in texts.files):
-        raise InputError("is both a source and the output; choose another --output", output)
+    texts = Sources(sources, text_field, encoding)
+    require_apart(destination(output), texts.files, "--output")
 
     labeller = FreeLabeller(Kinds(load_lexicon()))
     chosen = islice(chain.from_iterable(map(passages, texts.plain())), 0, None, every)

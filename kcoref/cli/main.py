@@ -1,62 +1,18 @@
-"""The `kcoref` program. Only the module of the command that is run gets imported."""
+"""The `kcoref` program. It imports late, so that an early Ctrl-C ends it quietly too."""
 
-import atexit
-import gc
 import sys
-from pkgutil import resolve_name
-
-import typer
-
-from kcoref.errors import KcorefError
-from kcoref.io.startup import keep_torch_out
-from kcoref.views.display import printable
-
-# A function is a command; a Typer app is a group of them.
-COMMANDS = {
-    "resolve": "kcoref.cli.resolve:resolve",
-    "explain": "kcoref.cli.explain:explain",
-    "serve": "kcoref.cli.serve:serve",
-    "prepare": "kcoref.cli.prepare:prepare",
-    "evaluate": "kcoref.cli.evaluate:evaluate",
-    "score": "kcoref.cli.score:score",
-    "export": "kcoref.cli.export:export",
-    "knowledge": "kcoref.cli.knowledge:app",
-    "data": "kcoref.cli.data:data",
-    "label": "kcoref.cli.label:label",
-    "recipe": "kcoref.cli.recipe:recipe",
-    "ranker": "kcoref.cli.ranker:app",
-    "ablate": "kcoref.cli.ablate:ablate",
-    "analyse": "kcoref.cli.analyse:app",
-}
-WITHOUT_TORCH = ("resolve", "explain", "serve", "prepare", "knowledge", "label")
-
-
-def build_app(command: str = "") -> typer.Typer:
-    app = typer.Typer(
-        no_args_is_help=True,
-        add_completion=False,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
-    )
-    app.callback(help="Resolve pronouns with context and outside knowledge.")(lambda: None)
-    for name in [command] if command in COMMANDS else COMMANDS:
-        target = resolve_name(COMMANDS[name])
-        if isinstance(target, typer.Typer):
-            app.add_typer(target, name=name)
-        else:
-            app.command(name)(target)
-    return app
 
 
 def main() -> None:
-    command = "".join(sys.argv[1:2])
-    let_torch_in = keep_torch_out() if command in WITHOUT_TORCH else lambda: None
-    atexit.register(gc.freeze)  # a last search for garbage would only delay the exit
     try:
-        build_app(command)(prog_name="kcoref")
-    except (KcorefError, OSError) as error:
-        sys.exit(f"kcoref: {printable(str(error))}")
-    except KeyboardInterrupt:
+        from kcoref.cli.app import run
+
+        run()
+    except (KeyboardInterrupt, Exception) as error:
+        # A compiled module that is interrupted as it loads raises an error of its own.
+        cause: BaseException | None = error
+        while cause and not isinstance(cause, KeyboardInterrupt):
+            cause = cause.__cause__ or cause.__context__
+        if cause is None:
+            raise
         sys.exit(130)
-    finally:
-        let_torch_in()

@@ -1,5 +1,7 @@
 """Arguments and options that several commands share."""
 
+import codecs
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -7,10 +9,25 @@ import typer
 
 from kcoref.io.input_files import Format
 
+
+class Markup(StrEnum):
+    TEXT = "text"
+    MARKDOWN = "markdown"
+    HTML = "html"
+
+
+def _known_encoding(name: str | None) -> str | None:
+    try:
+        "".encode(name or "utf-8")
+    except (LookupError, ValueError):
+        raise typer.BadParameter(f"{name!r} is no text encoding; try cp1252 or utf-16-le") from None
+    return "utf-8-sig" if name and codecs.lookup(name).name == "utf-8" else name
+
+
 Files = Annotated[
     list[Path] | None,
     typer.Argument(
-        help="Text files, JSON lines or folders of them, compressed or not."
+        help="Text, Markdown, HTML, JSON or CSV files, or folders of them, compressed or not."
         " Default: standard input.",
         metavar="[FILE]...",
         show_default=False,
@@ -26,10 +43,23 @@ InputFormat = Annotated[
     ),
 ]
 TextField = Annotated[
-    str, typer.Option("--text-field", metavar="KEY", help="The key of the text in JSON lines.")
+    str, typer.Option("--text-field", metavar="KEY", help="The key or column of the text.")
 ]
 IdField = Annotated[
-    str, typer.Option("--id-field", metavar="KEY", help="The key of the id in JSON lines.")
+    str, typer.Option("--id-field", metavar="KEY", help="The key or column of the id.")
+]
+MarkupOption = Annotated[
+    Markup | None,
+    typer.Option("--markup", case_sensitive=False, help="Default: by the file's ending."),
+]
+Encoding = Annotated[
+    str | None,
+    typer.Option(
+        "--encoding",
+        metavar="NAME",
+        callback=_known_encoding,
+        help="Of the input. Default: UTF-8, UTF-16 or Windows-1252, as detected.",
+    ),
 ]
 Model = Annotated[
     Path | None,

@@ -87,7 +87,10 @@ def recall(
     from kcoref.text.cache import cached_parses
     from kcoref.text.parser import Parser
 
-    parser, documents = Parser(language, entities=True), list(read_documents(corpus))
+    parser, documents = (
+        Parser(language, entities=True),
+        list(read_documents(corpus, language=language)),
+    )
     if raw_text:
         documents = [replace(document, tokens=(), sentences=()) for document in documents]
     counts: Counter[str] = Counter()

@@ -2,9 +2,10 @@
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from threading import Thread
 from typing import TYPE_CHECKING, Annotated
@@ -12,10 +13,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kcoref.cli import options
-from kcoref.cli.answers import Answer, Model, Request, answer_all, fingerprint, loaded
-from kcoref.errors import InputError
-from kcoref.io.files import STANDARD_INPUT, usable_cores
-from kcoref.io.input_files import Format, input_files
+from kcoref.cli.answers import Answer, Model, Request, answer_all, as_now_named, fingerprint, loaded
+from kcoref.cli.paths import input_paths
+from kcoref.errors import warn
+from kcoref.io.files import STANDARD_INPUT, require_apart, usable_cores
+from kcoref.io.input_files import Format
 from kcoref.io.journal import Journal
 from kcoref.io.records import Record, read_records
 from kcoref.io.streams import batches
@@ -63,16 +65,19 @@ def resolve(
     ] = None,
     scheduler: options.Scheduler = None,
     gpu: options.Gpu = False,
+    markup: options.MarkupOption = None,
+    encoding: options.Encoding = None,
 ) -> None:
     """Find what each pronoun stands for.
 
     Writes one JSON line a document, or a readable view on a terminal.
     """
     output = None if output == STANDARD_INPUT else output
-    paths = _paths(files, text, output)
-    read = partial(
-        read_records, paths, text, format=format, text_field=text_field, id_field=id_field
-    )
+    own = [names, preference_table]
+    paths = input_paths(files, output, text_field, own) if files or text is None else []
+    require_apart(output, own, "--output")
+    reading = {"format": format, "text_field": text_field, "id_field": id_field}
+    read = partial(read_records, paths, text, markup=markup, encoding=encoding, **reading)
     records, are_files = read(), all(path != STANDARD_INPUT and path.is_file() for path in paths)
     chosen = _model(model, threshold, preference_table, names, gpu)
     for_terminal = output is None and sys.stdout.isatty()
@@ -91,6 +96,10 @@ def resolve(
         done, failed = (journal.kept, journal.kept_failures) if journal else (0, 0)
         if done:
             _tell(f"resuming after {done:,} records")
+        if journal and journal.forgotten:
+            _tell(
+                f"doing {journal.forgotten:,} finished records again: the input or options differ"
+            )
         bar = None
         if sys.stderr.isatty() and not for_terminal:
             bar = stack.enter_context(_progress_bar(done, read() if are_files else None))
@@ -100,8 +109,10 @@ def resolve(
         )
         for answers in stack.enter_context(closing(results)):
             for answer in answers:
+                for warning in answer.warnings:
+                    warn(warning)
                 if journal:
-                    journal.add(answer.key, answer.line, failed=answer.error is not None)
+                    journal.add(answer.key, answer.line, answer.outcome)
                 elif not for_terminal:
                     _print(answer.line)
                 elif answer.result:
@@ -112,25 +123,11 @@ def resolve(
             if bar is not None:
                 bar.update(len(answers))
         if journal:
-            journal.finish()
+            journal.finish(partial(as_now_named, islice(read(), journal.resumed * are_files)))
     if failed:
         if done > 1:
             _tell(f"{failed:,} of {done:,} records failed")
         raise typer.Exit(1)
-
-
-def _paths(files: Sequence[Path] | None, text: str | None, output: Path | None) -> list[Path]:
-    """An earlier run's output may lie in an input folder, and is no input."""
-
-    def is_output(path: Path) -> bool:
-        return output is not None and path.resolve() == output.resolve()
-
-    if not files:
-        return [STANDARD_INPUT] if text is None else []
-    paths = [path for path in input_files(files) if not is_output(path)]
-    if not paths or any(map(is_output, files)):
-        raise InputError("is both input and output; choose another --output", output)
-    return paths
 
 
 def _model(

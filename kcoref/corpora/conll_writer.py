@@ -46,7 +46,6 @@ def in_tokens(clusters: Iterable[Cluster], tokens: Sequence[Span]) -> tuple[Clus
 def _brackets(document: Document, clusters: Sequence[Cluster]) -> dict[int, list[str]]:
     brackets: dict[int, list[str]] = defaultdict(list)
     for entity, cluster in enumerate(in_tokens(clusters, document.tokens)):
-        # In this order a token closes the entity's mentions before it opens new ones.
         for start, end in _without_crossings(cluster, document.id):
             if end - start == 1:
                 brackets[start].append(f"({entity})")
@@ -57,10 +56,11 @@ def _brackets(document: Document, clusters: Sequence[Cluster]) -> dict[int, list
 
 
 def _without_crossings(cluster: Cluster, name: str) -> Iterator[Span]:
-    """Brackets of one entity pair up innermost first, so its mentions must nest."""
+    """Brackets of one entity pair up innermost first, and on one token the official scorer opens
+    before it closes. So its mentions must nest, or share no token."""
     open_ends: list[int] = []
     for start, end in sorted(cluster, key=lambda span: (span[0], -span[1])):
-        while open_ends and open_ends[-1] <= start + 1:
+        while open_ends and open_ends[-1] <= start:
             open_ends.pop()
         if open_ends and end > open_ends[-1]:
             warnings.warn(

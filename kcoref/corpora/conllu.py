@@ -163,4 +163,6 @@ class _Text:
             for plural, members in self._split_mentions()
         )
         coverage = Coverage.MENTIONS if "infstat" in self.entity_fields else Coverage.COMPLETE
+        if re.search(r"litbank|\d_\w+_brat", f"{self.draft.path.name.lower()} {document.id}"):
+            coverage = Coverage.ENTITIES
         return replace(document, gold=Gold(self.draft.clusters(tokens), coverage, splits=splits))

@@ -1,16 +1,18 @@
 """Finds corpus files and picks the reader of each by its name."""
 
 import glob
+import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 
-from kcoref.corpora.conll import SKELETON, read_conll
+from kcoref.corpora.conll import ONTONOTES_GENRE, SKELETON, read_conll
 from kcoref.corpora.conllu import read_conllu
 from kcoref.corpora.gap import read_gap
 from kcoref.corpora.jsonl import read_jsonl
 from kcoref.document import Coverage, Document
-from kcoref.errors import InputError
+from kcoref.errors import InputError, warn
 from kcoref.io.files import plain_name, visible_files
 
 Reader = Callable[[Path], Iterator[Document]]
@@ -29,16 +31,47 @@ READERS_ON_REQUEST: dict[str, Reader] = {
     ".response": read_conll,
     ".json": read_jsonl,
 }
+_ONTONOTES_FOLDERS = {"en": "english", "zh": "chinese", "ar": "arabic"}
 KNOWN_NAMES = "*conll, *.conllu, *.tsv (GAP) or *.jsonl"
 
 
-def read_documents(path: str | Path, coverage: Coverage | None = None) -> Iterator[Document]:
-    """The documents of a file, folder or glob pattern. `coverage` overrides what files imply."""
-    files = corpus_files(path)
-    for document in _with_unique_ids(item for file in files for item in _read_file(file)):
+def read_documents(
+    path: str | Path, coverage: Coverage | None = None, language: str = "en"
+) -> Iterator[Document]:
+    """The documents of a file, folder or glob pattern. `coverage` overrides what files imply.
+    Of OntoNotes' folders for several languages, `language` picks one."""
+    files = _in_language(corpus_files(path), language)
+    read = (d for file in files for d in _if_annotated(_read_file(file), alone=len(files) == 1))
+    for document in _with_unique_ids(read):
         if coverage and document.gold:
             document = replace(document, gold=replace(document.gold, coverage=Coverage(coverage)))
         yield document
+
+
+def _in_language(files: list[Path], language: str) -> list[Path]:
+    shared = len(Path(os.path.commonpath([file.absolute() for file in files])).parts)
+    others = {name for code, name in _ONTONOTES_FOLDERS.items() if code != language}
+    own = [file for file in files if others.isdisjoint(file.absolute().parts[shared:-1])]
+    if own and len(own) < len(files):
+        warn(f"the corpus's folders for {' and '.join(sorted(others))} are not read")
+    return own or files
+
+
+def _if_annotated(documents: Iterator[Document], *, alone: bool) -> Iterator[Document]:
+    """Most texts of the full OntoNotes were never annotated for coreference. Their parts are left
+    out, or have no labels where nothing else was asked for."""
+    for name, group in groupby(documents, lambda document: document.id.partition(":")[0]):
+        parts = list(group)
+        if not ONTONOTES_GENRE.match(name) or any(map(_has_labels, parts)):
+            yield from parts
+        elif alone:
+            yield from (replace(part, gold=None) for part in parts)
+        else:
+            warn("OntoNotes texts with no coreference annotation are left out")
+
+
+def _has_labels(part: Document) -> bool:
+    return bool(part.gold and (part.gold.clusters or part.gold.coverage is not Coverage.COMPLETE))
 
 
 def _read_file(path: Path) -> Iterator[Document]:

@@ -21,7 +21,7 @@ class Standoff:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._by_source = defaultdict(list)
+        self._by_source: dict[str, list[tuple[int, int, int, Any]]] = defaultdict(list)
         for number, record in json_objects(path):
             match record:
                 case {"source": str(source), "span": [int(start), int(end)], "clusters": [*_]}:
@@ -38,7 +38,7 @@ class Standoff:
         waiting = dict(self._by_source)
         for text in texts:
             for number, start, end, labels in waiting.pop(digest(text), ()):
-                line = dict(text=text[start:end], **labels, coverage=Coverage.LINKS)
+                line = {"text": text[start:end]} | labels | {"coverage": Coverage.LINKS}
                 try:
                     if not 0 <= start < end <= len(text):
                         raise InputError(f"[{start}, {end}] is not a span of its source")

@@ -12,10 +12,14 @@ from kcoref.io.files import STANDARD_INPUT, plain_name, visible_files
 class Format(StrEnum):
     TEXT = "text"
     JSONL = "jsonl"
+    CSV = "csv"
 
 
+MARKUP_OF = dict.fromkeys([".md", ".markdown"], "markdown")
+MARKUP_OF |= dict.fromkeys([".html", ".htm", ".xhtml"], "html")
 FORMATS = {
-    **dict.fromkeys([".txt", ".text", ".md"], Format.TEXT),
+    **dict.fromkeys([".txt", ".text", *MARKUP_OF], Format.TEXT),
+    **dict.fromkeys([".csv", ".tsv"], Format.CSV),
     **dict.fromkeys([".jsonl", ".jsonlines", ".ndjson", ".json"], Format.JSONL),
 }
 
@@ -24,6 +28,8 @@ def input_files(paths: Iterable[Path], endings: Collection[str] = FORMATS) -> li
     """The named files, and those in the named folders that have a known ending."""
     files = []
     for path in paths:
+        if path == STANDARD_INPUT and sys.stdin is None:
+            raise InputError("standard input is closed; name a file, or give --text")
         if path != STANDARD_INPUT and not path.exists():
             raise InputError("no such file or folder", path)
         if path == STANDARD_INPUT or not path.is_dir():

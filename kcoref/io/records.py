@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from itertools import chain, count
 from pathlib import Path
@@ -11,19 +10,18 @@ from typing import Any, TextIO
 
 from kcoref.document import LONGEST_TEXT, TOO_LONG
 from kcoref.errors import InputError
-from kcoref.io.files import NOT_UTF8, STANDARD_INPUT, reading
-from kcoref.io.input_files import FORMATS, Format, ending, input_files
+from kcoref.io.csv_rows import Fields, Lines, csv_rows
+from kcoref.io.files import NOT_UTF8, STANDARD_INPUT, has_stray_bytes, reading
+from kcoref.io.input_files import FORMATS, MARKUP_OF, Format, ending, input_files
+from kcoref.io.json_file import json_items
 from kcoref.io.json_lines import bare, given_id, json_object
+from kcoref.io.own_fields import is_markup
 
 LONGEST_LINE = 100_000_000  # characters: the longest text still fits when all of it is escaped
 
-
 _LABELS = ("clusters", "splits", "coverage")  # of no use in resolving, so they cannot be wrong
 _LINE_TOO_LONG = f"the line is longer than the limit of {LONGEST_LINE:,} characters"
-_UNDECODED = re.compile("[\udc80-\udcff]")
 _LIKE_JSON = re.compile(r"""[\s\ufeff]*(?:(?:\[\s*)?\{\s*["'}]|[\[{]\s*$)""")
-
-Lines = Iterator[tuple[int, str]]
 
 
 @dataclass(frozen=True)
@@ -43,26 +41,84 @@ class Record:
         return InputError(cause or self.error or "", self.path, self.line)
 
 
+@dataclass(frozen=True)
+class Reading:
+    """How to read a file, where the user has said so."""
+
+    format: Format | None = None
+    text_field: str = "text"
+    id_field: str | None = "id"
+    markup: str | None = None
+    encoding: str | None = None
+
+    def of_file(self, path: Path) -> Iterator[Record]:
+        place = None if path == STANDARD_INPUT else path
+        reached = 0
+        try:
+            with reading(path, self.encoding) as file:
+                for record in self.of_lines(place, *formatted_lines(path, file, self.format)):
+                    reached = record.line
+                    yield record
+        except InputError as error:
+            yield Record(str(place or 1), place, error.line or reached + 1, error=error.cause)
+
+    def of_lines(self, path: Path | None, format: Format, lines: Lines) -> Iterator[Record]:
+        if format is Format.TEXT:
+            yield self._whole_text(path, lines)
+            return
+        is_by_line, found = True, _json_lines(lines)
+        if format is Format.CSV:
+            found = csv_rows(sound_lines(lines), self.text_field, LONGEST_LINE)
+        elif first := next((numbered for numbered in lines if bare(numbered[1])), None):
+            is_by_line, lines = not _opens_json_file(first[1], path), chain([first], lines)
+            found = (
+                _json_lines(lines) if is_by_line else json_items(sound_lines(lines), LONGEST_LINE)
+            )
+        for place, (number, fields) in enumerate(found, 1):
+            default = str(number if is_by_line else place)
+            name = f"{path}:{default}" if path else default
+            yield self._record(Record(name, path, number), fields, format)
+
+    def _whole_text(self, path: Path | None, lines: Lines) -> Record:
+        name, parts, size = str(path or 1), [], 0
+        for number, line in lines:
+            size += len(line)
+            if fault := TOO_LONG if size > LONGEST_TEXT else line_fault(line):
+                return Record(name, path, number, error=fault)
+            parts.append(line)
+        markup = self.markup or (path and MARKUP_OF.get(ending(path)))
+        return Record(name, path, 1, size, {"id": name, "text": "".join(parts), "markup": markup})
+
+    def _record(self, blank: Record, fields: dict[str, Any] | str, format: Format) -> Record:
+        name = blank.id
+        try:
+            if isinstance(fields, str):
+                raise InputError(fields)
+            if self.id_field is not None:
+                key = _key(fields, self.id_field)
+                if format is not Format.CSV or fields.get(key):  # an empty cell is no id
+                    name = given_id(fields, key, str(name))
+            request, others = _request(fields, self.text_field)
+        except InputError as error:
+            return Record(name, blank.path, blank.line, error=error.cause)
+        request["id"] = name
+        if self.markup and not is_markup(request.get("markup")):
+            request["markup"] = self.markup
+        size = len(request["text"] or str(request.get("sentences") or ""))
+        return Record(name, blank.path, blank.line, size, request, others)
+
+
 def read_records(
-    files: Sequence[Path] | None,
-    text: str | None = None,
-    *,
-    format: Format | None = None,
-    text_field: str = "text",
-    id_field: str = "id",
+    files: Sequence[Path] | None, text: str | None = None, **how: Any
 ) -> Iterator[Record]:
-    """The records of `text`, else of `files`, else of standard input. Missing files raise now."""
+    """The records of `text`, else of `files`, else of standard input. Missing files raise now.
+    `how` has the fields of a `Reading`."""
+    reader = Reading(**how)
     if text is not None:
         if files:
             raise InputError("give either --text or files, not both")
-        return iter([_text_record("1", None, enumerate(text.splitlines(keepends=True), 1))])
-    paths = input_files(files or [STANDARD_INPUT])
-    return (record for path in paths for record in _read(path, format, text_field, id_field))
-
-
-def opened(path: Path) -> AbstractContextManager[TextIO]:
-    """Stray bytes become lone surrogates, so that they spoil only their own line."""
-    return reading(path, errors="surrogateescape")
+        return reader.of_lines(None, Format.TEXT, enumerate(text.splitlines(keepends=True), 1))
+    return chain.from_iterable(map(reader.of_file, input_files(files or [STANDARD_INPUT])))
 
 
 def bounded_lines(file: TextIO) -> Lines:
@@ -79,7 +135,15 @@ def bounded_lines(file: TextIO) -> Lines:
 def line_fault(line: str) -> str | None:
     if len(line) > LONGEST_LINE:
         return _LINE_TOO_LONG
-    return NOT_UTF8 if not line.isascii() and _UNDECODED.search(line) else None
+    return f"{NOT_UTF8}, or give --encoding" if has_stray_bytes(line) else None
+
+
+def sound_lines(lines: Lines, path: Path | None = None) -> Lines:
+    """For formats in which a bad line spoils those after it."""
+    for number, line in lines:
+        if fault := line_fault(line):
+            raise InputError(fault, path, number)
+        yield number, line
 
 
 def formatted_lines(path: Path, file: TextIO, format: Format | None = None) -> tuple[Format, Lines]:
@@ -98,51 +162,23 @@ def formatted_lines(path: Path, file: TextIO, format: Format | None = None) -> t
     return Format.TEXT if seen else Format.JSONL, chain(seen, lines)
 
 
-def _read(path: Path, format: Format | None, text_field: str, id_field: str) -> Iterator[Record]:
-    place = None if path == STANDARD_INPUT else path
-    name, reached = str(place or 1), 0
-    try:
-        with opened(path) as file:
-            format, lines = formatted_lines(path, file, format)
-            if format is Format.TEXT:
-                yield _text_record(name, place, lines)
-                return
-            for record in json_records(place, lines, text_field, id_field):
-                reached = record.line
-                yield record
-    except InputError as error:
-        yield Record(name, place, reached + 1, error=error.cause)
+def _opens_json_file(line: str, path: Path | None) -> bool:
+    """Whether this first line is of an array or of indented JSON, and not of JSON lines."""
+    line = bare(line)
+    if path and ending(path) == ".json":
+        return line[0] == "[" or (line[0] == "{" and line[-1] in "{[,:")
+    return line in ("[", "{") or bool(re.match(r"\[\s*\{", line))
 
 
-def _text_record(name: str, path: Path | None, lines: Lines) -> Record:
-    parts, size = [], 0
+def _json_lines(lines: Lines) -> Fields:
     for number, line in lines:
-        size += len(line)
-        if fault := TOO_LONG if size > LONGEST_TEXT else line_fault(line):
-            return Record(name, path, number, error=fault)
-        parts.append(line)
-    return Record(name, path, 1, size, {"id": name, "text": "".join(parts)})
-
-
-def json_records(
-    path: Path | None, lines: Lines, text_field: str, id_field: str | None
-) -> Iterator[Record]:
-    for number, line in lines:
-        content = bare(line)
-        if not content and len(line) <= LONGEST_LINE:
-            continue
-        name: str | int | float = f"{path}:{number}" if path else str(number)
         try:
             if fault := line_fault(line):
                 raise InputError(fault)
-            fields = json_object(content)
-            if id_field is not None:
-                name = given_id(fields, _key(fields, id_field), str(name))
-            request, others = _request(fields, text_field)
+            if content := bare(line):
+                yield number, json_object(content)
         except InputError as error:
-            yield Record(name, path, number, error=error.cause)
-        else:
-            yield Record(name, path, number, len(line), request | {"id": name}, others)
+            yield number, error.cause
 
 
 def _key(fields: dict[str, Any], wanted: str) -> str:

@@ -1,5 +1,6 @@
 """One way to run jobs: in this process, in several, or on a Dask cluster."""
 
+import logging
 import multiprocessing
 import os
 import signal
@@ -40,6 +41,7 @@ def in_order(
 
 @contextmanager
 def _processes(count: int) -> Generator[tuple[Executor, int], None, None]:
+    count = min(count, 61) if sys.platform == "win32" else count  # its limit on waiting
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker)
     try:
@@ -73,6 +75,8 @@ def _cluster(address: str, size: int | None) -> Generator[tuple[Executor, int], 
         from distributed.comm import CommClosedError
     except ImportError:
         raise KcorefError("--scheduler needs Dask: pip install 'kcoref[cluster]'") from None
+    for name in ("distributed", "tornado", "asyncio"):  # they log tracebacks for what we report
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = Client(address, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -86,5 +90,7 @@ def _cluster(address: str, size: int | None) -> Generator[tuple[Executor, int], 
             yield client.get_executor(pure=False), size or sum(client.nthreads().values()) or 1
         except KilledWorker:
             raise KcorefError("one job killed several workers, perhaps out of memory") from None
-        except (CancelledError, CommClosedError):
-            raise KcorefError(f"lost the Dask scheduler at {address}") from None
+        except Exception as error:  # a closed client raises errors of many kinds
+            if isinstance(error, CancelledError | CommClosedError) or client.status != "running":
+                raise KcorefError(f"lost the Dask scheduler at {address}") from None
+            raise

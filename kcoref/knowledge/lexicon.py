@@ -23,6 +23,10 @@ class Lexicon:
     counterparts: Mapping[str, str]  # aunt -> uncle
     common_names: Mapping[str, str]  # the first names that stand in for others in training
 
+    def is_only_a_name(self, word: str) -> bool:
+        is_persons = word in self.first_names or self.names.get(word) == "person"
+        return word in self.common_names or (is_persons and word not in self.nouns)
+
     def save(self, path: Path, provenance: Mapping[str, Any]) -> None:
         with storage.writing(path, "lexicon", provenance) as file:
             for name, entries in vars(self).items():

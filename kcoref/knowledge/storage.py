@@ -1,5 +1,6 @@
 """The HDF5 conventions that the lexicon and the preference table share."""
 
+import io
 import json
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
@@ -12,7 +13,7 @@ import h5py
 import kcoref_tables
 import numpy as np
 
-from kcoref.errors import ModelError
+from kcoref.errors import InputError, ModelError
 from kcoref.io.files import replacing
 
 SHIPPED = Path(kcoref_tables.__file__).parent
@@ -20,18 +21,45 @@ FORMAT_VERSION = 1
 PACKED = {"compression": "gzip", "shuffle": True}
 
 
+class _PatientFile(io.FileIO):
+    """HDF5 crashes the process after a failed write, so the error waits until it has finished."""
+
+    error: OSError | None = None
+
+    def write(self, data: Any) -> int:
+        rest = memoryview(data).cast("B")
+        try:
+            while rest and not self.error:
+                rest = rest[super().write(rest) :]
+        except OSError as error:
+            self.error = error
+        return memoryview(data).nbytes
+
+    def truncate(self, size: int | None = None) -> int:
+        try:
+            return super().truncate(size)
+        except OSError as error:
+            self.error = self.error or error
+            return 0
+
+
 @contextmanager
 def writing(path: Path, kind: str, provenance: Mapping[str, Any]) -> Iterator[h5py.File]:
-    with replacing(path) as scratch, h5py.File(scratch, "w") as file:
-        file.attrs.update(format=f"kcoref {kind}", version=FORMAT_VERSION)
-        yield file
-        write_words(file, "provenance", [json.dumps(provenance)])
+    with replacing(path) as scratch, _PatientFile(scratch, "w+") as stream:
+        try:
+            with h5py.File(stream, "w") as file:
+                file.attrs.update(format=f"kcoref {kind}", version=FORMAT_VERSION)
+                yield file
+                write_words(file, "provenance", [json.dumps(provenance)])
+        finally:
+            if stream.error:
+                raise InputError(f"cannot be written: {stream.error.strerror}", path) from None
 
 
 @contextmanager
 def reading(path: Path, kind: str) -> Iterator[h5py.File]:
     try:
-        with h5py.File(path, "r") as file:
+        with h5py.File(path, "r", locking=False) as file:  # locks fail on network file systems
             if file.attrs.get("format") != f"kcoref {kind}":
                 raise ModelError(f"{path}: not a kcoref {kind}")
             if file.attrs["version"] > FORMAT_VERSION:

@@ -9,6 +9,7 @@ from kcoref.document import Parse, Span
 from kcoref.errors import InputError
 from kcoref.result import Pronoun, Resolution
 from kcoref.rewrite.english import Change, EnglishGrammar
+from kcoref.rewrite.markup import in_source
 from kcoref.text.pronouns import is_target, pronoun_form
 
 
@@ -45,19 +46,23 @@ def rewrite(
     result: Resolution, *, outside: Literal["sentence"] | Sequence[Span] | None = None
 ) -> Rewriting:
     """Names third-person pronouns: all, or those that point outside their sentence or chunk."""
-    result, parse = _without_doubtful_answers(result), result.parse
-    pronouns = sorted((p for p in result.pronouns if p.antecedents), key=lambda p: p.span)
+    result = _without_doubtful_answers(result)
+    wanted = sorted((p for p in result.pronouns if p.antecedents), key=lambda p: p.span)
     if outside is not None:
-        pronouns = list(_reaching_outside(pronouns, _chunks(parse, outside)))
-    grammar = EnglishGrammar(result)
+        wanted = list(_reaching_outside(wanted, _chunks(result.parse, outside)))
+    read, prose = result.in_prose or (result, None)
+    read = _without_doubtful_answers(read)
+    as_read = {given.span: own for given, own in zip(result.pronouns, read.pronouns, strict=True)}
+    parse, grammar = read.parse, EnglishGrammar(read)
     changes: list[Change] = []
-    for pronoun in pronouns:
+    for pronoun in (as_read[given.span] for given in wanted):
         token, end = parse.token_span(pronoun.span)
         if token < end and parse.offsets[token] == pronoun.span and is_target(parse, token):
             if parse.language == "zh":
-                changes += _chinese_changes(parse, pronoun, token)
+                own = list(_chinese_changes(parse, pronoun, token))
             else:
-                changes += grammar.changes(pronoun, token)
+                own = list(grammar.changes(pronoun, token))
+            changes += in_source(own, prose) if prose else own
     return _apply(result.text, changes)
 
 

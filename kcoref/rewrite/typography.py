@@ -2,8 +2,10 @@
 
 import re
 from functools import cached_property
+from itertools import chain
 
 from kcoref.document import Parse
+from kcoref.knowledge.lexicon import load_lexicon
 
 # Adjectives keep no other sign that their capital is their own.
 _PROPER_ADJECTIVES = re.compile(
@@ -14,6 +16,13 @@ _PROPER_ADJECTIVES = re.compile(
     r"|(chin|japan|leban|portugu|taiwan|vietnam)ese|(bangladesh|iraq|israel|pakistan|saud|tha)is?"
     r"|(arab|buddhist|catholic|czech|greek|hindu|muslim|protestant|soviet)s?"
     r"|arabic|dutch|french|islamic|latin|swiss|welsh"
+)
+_TERM = '["“]([A-Z][a-z]+)["”]'
+_DEFINITION = re.compile(rf"\((?:the |each an? )?{_TERM}\)|{_TERM} (?:means|shall mean|refers)")
+_PARTIES = ("person", "group")
+_UNCOUNTED = frozenset(
+    "society management government industry business staff youth humanity mankind police "  # noqa: SIM905
+    "someone somebody everyone anyone".split()
 )
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 
@@ -58,6 +67,8 @@ class Typography:
             return word.lower()
         if not shouted and parse.pos[token : token + 2] == ["PROPN", "PROPN"]:  # "Captain Hook"
             return word
+        if not shouted and self._is_defined_term(token):
+            return word
         usual = self._usual_forms.get(lowered)
         if usual and not (is_name and usual.islower()):
             return usual
@@ -70,9 +81,21 @@ class Typography:
         quotations = self._quotations
         return quotations[token] == quotations[other] and speakers[token] == speakers[other]
 
+    def _is_defined_term(self, token: int) -> bool:
+        """As contracts have them: defined in quotation marks, or a party without its article."""
+        parse = self._parse
+        is_bare = parse.tags[token] == "NN" and not parse.dependents(token, "det", "poss")
+        is_party = parse.deps[token] != "compound" and parse.lowered[token] not in _UNCOUNTED
+        kind = load_lexicon().nouns.get(parse.lowered[token])
+        return self.written(token) in self._defined or (is_bare and is_party and kind in _PARTIES)
+
+    @cached_property
+    def _defined(self) -> frozenset[str]:
+        return frozenset(filter(None, chain.from_iterable(_DEFINITION.findall(self._parse.text))))
+
     @cached_property
     def _shouted(self) -> list[bool]:
-        sentences = (self._parse.words[start:end] for start, end in self._parse.sentences)
+        sentences = (list(map(self.written, range(*span))) for span in self._parse.sentences)
         return [
             "".join(words).isupper() and sum(map(str.isalpha, words)) > 1 for words in sentences
         ]
@@ -82,7 +105,7 @@ class Typography:
         """Each word as it stands inside sentences; in lower case if it ever is."""
         parse = self._parse
         forms: dict[str, str] = {}
-        for token, word in enumerate(parse.words):
+        for token, word in enumerate(map(self.written, range(len(parse)))):
             if word.islower():
                 forms[word] = word
             elif not self._shouted[parse.sentence_of[token]] and not self.opens_sentence(token):

@@ -1,5 +1,6 @@
 """The exported model: a folder of ONNX stages, a tokenizer and tables, under a manifest."""
 
+import hashlib
 import json
 import zlib
 from dataclasses import asdict, dataclass, field
@@ -45,6 +46,11 @@ def bundle_folder(model: str | PathLike[str] | None) -> Path:
     """The folder of that name, or else the shipped model of that name."""
     path = DEFAULT_BUNDLE if model is None else Path(model)
     return path if path.is_dir() else _SHIPPED.get(str(path).lower(), path)
+
+
+def edition_of(folder: Path) -> str:
+    """Changes with any file of the bundle, since the manifest has their checksums."""
+    return hashlib.sha256((folder / MANIFEST).read_bytes()).hexdigest()[:12]
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:

@@ -1,15 +1,21 @@
 """A bundle's stages, run by ONNX Runtime."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 
 from kcoref.errors import ModelError
 from kcoref.models.shared.network import Done, Inputs, Item
 from kcoref.runtime.threads import Mappers
+
+# Users' machines contact nobody. It reads the variable as it is imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+import onnxruntime  # noqa: E402
+
+onnxruntime.disable_telemetry_events()
 
 _GPU_PROVIDERS = [f"{name}ExecutionProvider" for name in ("CUDA", "MIGraphX", "ROCM")]
 

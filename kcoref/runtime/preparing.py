@@ -1,6 +1,5 @@
 """A bundle that holds only an adapter -> one that runs, with the encoder's merged weights."""
 
-import hashlib
 import shutil
 import sys
 from pathlib import Path
@@ -16,6 +15,7 @@ from kcoref.runtime.bundle import (
     MANIFEST,
     MERGED_WEIGHTS,
     Manifest,
+    edition_of,
     read_manifest,
     write_manifest,
 )
@@ -25,9 +25,8 @@ from kcoref.runtime.merging import Merger
 def cached(bundle: Path, manifest: Manifest, *, gpu: bool) -> Path:
     """The prepared copy of a bundle that has not been prepared, made on first use."""
     precision = _precision(manifest, gpu)
-    edition = hashlib.sha256((bundle / MANIFEST).read_bytes()).hexdigest()[:12]
     try:
-        folder = cache_folder("models") / f"{bundle.name}-{precision}-{edition}"
+        folder = cache_folder("models") / f"{bundle.name}-{precision}-{edition_of(bundle)}"
         if not _is_whole(folder):
             with FileLock(folder.with_name(f".{folder.name}.lock")):
                 if not _is_whole(folder):  # another process may have been quicker

@@ -2,24 +2,33 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from dataclasses import asdict, replace
+from functools import lru_cache, partial
 from os import PathLike
+from pathlib import Path
+from threading import Event
 from typing import TYPE_CHECKING, Any
 
 from kcoref.corpora import document_from_record
 from kcoref.decode.constraints import Constraints
-from kcoref.document import Document, Parse
+from kcoref.decode.source_spans import in_source
+from kcoref.document import LONGEST_TEXT, TOO_LONG, Document, Parse, Person
 from kcoref.errors import InputError
 from kcoref.io.batches import batched
 from kcoref.io.files import usable_cores
 from kcoref.io.name_list import Names, people_from
+from kcoref.io.own_fields import markup_named, without_own_fields
 from kcoref.knowledge.cast import cast_of
 from kcoref.knowledge.kinds import Kinds
 from kcoref.knowledge.stand_ins import readings
-from kcoref.runtime.bundle import bundle_folder, read_manifest
+from kcoref.prose import Prose
+from kcoref.result import Resolution
+from kcoref.runtime.bundle import bundle_folder, edition_of, read_manifest
 from kcoref.runtime.model import load_model
 from kcoref.runtime.result import Result
 from kcoref.runtime.threads import Mappers, in_threads
+from kcoref.text.extraction import extracted
+from kcoref.text.letter_case import parsed_in_usual_case
 from kcoref.text.parser import BATCH_CHARACTERS, Parser, parse_of
 
 if TYPE_CHECKING:
@@ -49,6 +58,18 @@ class Resolver:
         self._names = people_from(names)
         folder = bundle_folder(bundle)
         manifest = read_manifest(folder)
+        table = preference_table and Path(preference_table).absolute()
+        model = folder.absolute() if bundle and folder == Path(bundle) else bundle
+        self._recipe = (
+            model,
+            edition_of(folder),
+            threshold,
+            table,
+            threads,
+            self._names,
+            parses,
+            gpu,
+        )
         self._threads = threads or usable_cores()
         self._parser = Parser(manifest.language, entities=manifest.entities)
         with ThreadPoolExecutor(1) as pool:  # spaCy is the slowest part to load
@@ -59,6 +80,10 @@ class Resolver:
         if threshold is not None:
             self._decoder = replace(self._decoder, threshold=threshold, rewrite_threshold=0.0)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle names the model, and each process loads it once."""
+        return _restored, self._recipe
+
     def resolve(
         self,
         text: Text,
@@ -66,31 +91,46 @@ class Resolver:
         explain: bool = False,
         names: Names | None = None,
         speakers: Sequence[Any] | None = None,
+        markup: str | None = None,
     ) -> Result:
         """`explain` adds each pronoun's candidates, with the numbers that decided among them.
-        `names` adds to those given to `load`. `speakers` is as on an input line."""
-        if speakers is not None:
-            text = {**(text if isinstance(text, Mapping) else {"text": text}), "speakers": speakers}
-        return self.resolve_many([text], explain=explain, names=names)[0]
+        `names` adds to those given to `load`. `speakers` and `markup` are as on an input line."""
+        document = _document(text, "1", markup, **{"speakers": speakers} if speakers else {})
+        return self.resolve_many([document], explain=explain, names=names)[0]
 
     def resolve_many(
-        self, texts: Iterable[Text], *, explain: bool = False, names: Names | None = None
+        self,
+        texts: Iterable[Text],
+        *,
+        explain: bool = False,
+        names: Names | None = None,
+        markup: str | None = None,
+        stop: Event | None = None,
     ) -> list[Result]:
-        """The same results as one by one, faster. A text without an id gets its place, from 1."""
+        """The same results as one by one, faster. A text without an id gets its place, from 1.
+        Setting `stop` from another thread ends the work with a `CancelledError`."""
         if isinstance(texts, str | Mapping):
             raise InputError("resolve_many takes a list of texts; for one text, call resolve")
         people = people_from(names)
-        given = (_document(text, str(place)) for place, text in enumerate(texts, 1))
+        given = (_document(text, str(place), markup) for place, text in enumerate(texts, 1))
         documents = [replace(document, names=people + document.names) for document in given]
 
-        def resolve(batch: list[Document], mappers: Mappers) -> list[Result]:
-            parses = self._parser.parse_all(batch, mappers.parts)
-            return self._results(batch, parses, explain, mappers)
+        def resolve(batch: list[tuple[Document, Prose | None]], mappers: Mappers) -> list[Result]:
+            mappers = mappers.until(stop) if stop else mappers
+            read, proses = zip(*batch, strict=True)
+            parse_all = partial(self._parser.parse_all, mapper=mappers.parts)
+            parses = parsed_in_usual_case(read, parse_all, self._model.lexicon.is_only_a_name)
+            found = zip(self._resolutions(read, parses, explain, mappers), proses, strict=True)
+            return [Result(**vars(in_source(r, prose) if prose else r)) for r, prose in found]
 
         sizes = [len(document.text) for document in documents]
+        if max(sizes, default=0) > LONGEST_TEXT:
+            raise InputError(TOO_LONG)
         threads = 1 if sum(sizes) < BATCH_CHARACTERS // 4 else self._threads
         brief = max(sizes, default=0) < 10 * BATCH_CHARACTERS
-        batches = list(batched(documents, BATCH_CHARACTERS, lambda document: len(document.text)))
+        batches = list(
+            batched(map(extracted, documents), BATCH_CHARACTERS, lambda d: len(d[0].text))
+        )
         done = in_threads(resolve, batches, threads, brief=brief)
         return [result for results in done for result in results]
 
@@ -100,15 +140,15 @@ class Resolver:
             raise InputError("kcoref needs tags and a parse: add it after those components")
         parses = [parse_of(doc, entities=self._parser.entities) for doc in docs]
         documents = [Document(str(place), parse.text) for place, parse in enumerate(parses, 1)]
-        return self._results(documents, parses, False, Mappers())
+        return [Result(**vars(r)) for r in self._resolutions(documents, parses, False, Mappers())]
 
-    def _results(
+    def _resolutions(
         self,
         documents: Sequence[Document],
         parses: Sequence[Parse],
         explain: bool,
         mappers: Mappers,
-    ) -> list[Result]:
+    ) -> list[Resolution]:
         lexicon, network = self._model.lexicon, replace(self._model.network, mappers=mappers)
         casts = [
             cast_of(parse, self._names + document.names, lexicon)
@@ -127,11 +167,37 @@ class Resolver:
             resolution = self._decoder.decode(
                 scores[""], document.id, explain=explain, constraints=constraints
             )
-            results.append(Result(**vars(resolution)))
+            results.append(resolution)
         return results
 
 
-def _document(text: Text, default_id: str) -> Document:
+def _document(text: Text, default_id: str, markup: str | None, **fields: Any) -> Document:
+    """A line's own markup comes before the one for all."""
     if isinstance(text, Document):
-        return text
-    return document_from_record(text if isinstance(text, Mapping) else {"text": text}, default_id)
+        return replace(text, markup=markup_named(markup)) if markup else text
+    record = without_own_fields(text) if isinstance(text, Mapping) else {"text": text}
+    document = document_from_record(record | fields, default_id)
+    return replace(document, markup=markup_named(record.get("markup") or markup))
+
+
+@lru_cache(maxsize=2)
+def _restored(
+    bundle: Any,
+    _edition: str,
+    threshold: float | None,
+    table: Path | None,
+    threads: int | None,
+    people: tuple[Person, ...],
+    parses: bool,
+    gpu: bool,
+) -> Resolver:
+    names = list(map(asdict, people))
+    return Resolver(
+        bundle,
+        threshold=threshold,
+        preference_table=table,
+        threads=threads,
+        names=names,
+        parses=parses,
+        gpu=gpu,
+    )

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from threading import Event, Lock
 from typing import Any, TypeVar
 
@@ -20,6 +21,19 @@ class Mappers:
 
     windows: Mapper = map
     parts: Mapper = map
+
+    def until(self, stop: Event) -> "Mappers":
+        """These, but each item raises `CancelledError` once `stop` is set."""
+
+        def checked(function: Callable[[Any], Any], item: Any) -> Any:
+            if stop.is_set():
+                raise CancelledError
+            return function(item)
+
+        def stopping(mapper: Mapper) -> Mapper:
+            return lambda function, items: mapper(partial(checked, function), items)
+
+        return Mappers(stopping(self.windows), stopping(self.parts))
 
 
 def in_threads(

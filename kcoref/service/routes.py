@@ -1,9 +1,13 @@
 """The routes of `kcoref serve`."""
 
+import asyncio
+import re
 from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError
 from dataclasses import replace
 from importlib.metadata import version
 from importlib.resources import files
+from threading import Event
 from typing import Any
 
 from anyio import CapacityLimiter, to_thread
@@ -17,13 +21,16 @@ from kcoref.document import Document
 from kcoref.errors import InputError
 from kcoref.io.files import usable_cores
 from kcoref.io.name_list import listed_people
+from kcoref.io.own_fields import markup_named
 from kcoref.runtime.resolver import Resolver
 from kcoref.runtime.result import Result
 from kcoref.service import schemas
 from kcoref.service.guard import BodyGuard, refusal
+from kcoref.text.languages import ENGLISH
 from kcoref.views.page import fragment
 
 BYTES_PER_EXPLAINED_CHARACTER = 20  # an explanation is hundreds of times as long as its text
+CHARACTERS_PER_EXPLAINED_PRONOUN = 40  # and each pronoun has some 60 candidates
 
 _PAGE = {
     "/": ("service.html", "text/html"),
@@ -50,17 +57,31 @@ def build_service(resolver: Resolver, max_bytes: int) -> FastAPI:
         app.get(path, include_in_schema=False)(_file_route(name, media_type))
     workers = CapacityLimiter(usable_cores())
 
-    async def answer(work: Callable[[], Any]) -> Response:
+    async def answer(request: Request, work: Callable[[Event], Any]) -> Response:
         """Off the event loop, which stays free for the health route."""
-        return await to_thread.run_sync(lambda: JSONResponse(work()), limiter=workers)
+        left = Event()
 
-    def resolved(documents: Sequence[Document], explain: bool) -> list[Result]:
-        most = max_bytes // BYTES_PER_EXPLAINED_CHARACTER
-        if explain and sum(len(document.text) for document in documents) > most:
-            raise HTTPException(
-                413, f"the text is over the limit of {most:,} characters to explain"
-            )
-        return resolver.resolve_many(documents, explain=explain)
+        async def watch() -> None:
+            while (await request.receive())["type"] != "http.disconnect":
+                pass
+            left.set()
+
+        def respond() -> Response:
+            try:
+                return JSONResponse(work(left))
+            except CancelledError:
+                return Response(status_code=499)  # nobody is there to read it
+
+        watching = asyncio.create_task(watch())
+        try:
+            return await to_thread.run_sync(respond, limiter=workers)
+        finally:
+            watching.cancel()
+
+    def resolved(documents: Sequence[Document], explain: bool, left: Event) -> list[Result]:
+        if explain:
+            _check_explainable([document.text for document in documents], max_bytes)
+        return resolver.resolve_many(documents, explain=explain, stop=left)
 
     @app.get("/health", operation_id="health")
     async def health() -> schemas.Health:
@@ -69,33 +90,47 @@ def build_service(resolver: Resolver, max_bytes: int) -> FastAPI:
     @app.post(
         "/resolve", operation_id="resolve", response_model=schemas.OutputLine, responses=_REFUSALS
     )
-    async def resolve(one: schemas.One) -> Response:
+    async def resolve(one: schemas.One, request: Request) -> Response:
         """Resolve one text."""
-        return await answer(lambda: _line(resolved([_document(one)], one.explain)[0], one, one))
+
+        def work(left: Event) -> dict[str, Any]:
+            return _line(resolved([_document(one)], one.explain, left)[0], one, one)
+
+        return await answer(request, work)
 
     @app.post("/batch", operation_id="batch", response_model=schemas.Results, responses=_REFUSALS)
-    async def batch(many: schemas.Batch) -> Response:
+    async def batch(many: schemas.Batch, request: Request) -> Response:
         """Resolve several texts. The results are in the same order."""
 
-        def work() -> dict[str, Any]:
-            pairs = zip(resolved(_documents(many), many.explain), many.documents, strict=True)
+        def work(left: Event) -> dict[str, Any]:
+            pairs = zip(resolved(_documents(many), many.explain, left), many.documents, strict=True)
             return {"results": [_line(result, line, many) for result, line in pairs]}
 
-        return await answer(work)
+        return await answer(request, work)
 
     @app.post("/view", include_in_schema=False)
-    async def view(line: schemas.InputLine) -> Response:
-        def work() -> dict[str, str]:
-            (result,) = resolved([_document(line)], explain=True)
+    async def view(line: schemas.InputLine, request: Request) -> Response:
+        def work(left: Event) -> dict[str, str]:
+            (result,) = resolved([_document(line)], True, left)
             return {"html": fragment(result), "rewritten": result.rewrite().text}
 
-        return await answer(work)
+        return await answer(request, work)
 
     return app
 
 
+def _check_explainable(texts: Sequence[str], max_bytes: int) -> None:
+    if sum(map(len, texts)) > (most := max_bytes // BYTES_PER_EXPLAINED_CHARACTER):
+        raise HTTPException(413, f"the text is over the limit of {most:,} characters to explain")
+    words = (word for text in texts for word in re.findall(r"[^\W_]+", text.lower()))
+    if sum(word in ENGLISH.pronouns for word in words) > (most // CHARACTERS_PER_EXPLAINED_PRONOUN):
+        limit = f"{most // CHARACTERS_PER_EXPLAINED_PRONOUN:,} pronouns"
+        raise HTTPException(413, f"the text is over the limit of {limit} to explain; split it")
+
+
 def _document(line: schemas.InputLine, place: int = 1) -> Document:
-    return document_from_record(line.model_dump(), str(place))
+    document = document_from_record(line.model_dump(), str(place))
+    return replace(document, markup=markup_named(line.markup))
 
 
 def _documents(batch: schemas.Batch) -> list[Document]:

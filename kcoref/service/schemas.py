@@ -34,6 +34,7 @@ class InputLine(_Closed):
     sentences: list[list[str]] | None = Field(None, description="Text that is already tokenised.")
     speakers: list[Speaker] | list[str | None] | None = None
     genre: str | None = None
+    markup: str | None = Field(None, description="text, markdown or html.")
     names: list[Name] | None = None
     chunks: list[tuple[StrictInt, StrictInt]] | None = Field(
         None, description="With `rewrite`: only what points outside its chunk."

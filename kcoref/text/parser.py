@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache, partial
-from itertools import chain
+from itertools import chain, pairwise
 from threading import Lock
 from typing import TYPE_CHECKING
 
@@ -19,6 +19,7 @@ from kcoref.io.batches import batched
 from kcoref.text.forms import Form, WordForms
 from kcoref.text.languages import language_of
 from kcoref.text.pipelines import load_pipeline, pipeline_path
+from kcoref.text.repairs import Tree, repair
 
 if TYPE_CHECKING:
     from spacy.language import Language as Pipeline
@@ -49,6 +50,12 @@ def levelled(text: str, *, quotes: bool = True) -> str:
     if "\x1b" in text:
         text = _COLOUR_CODE.sub(lambda code: " " * len(code[0]), text)
     return text.translate(_LEVELLED if quotes else _UNREADABLE)
+
+
+def paragraph_spans(text: str) -> list[Span]:
+    return list(
+        pairwise([0, *(found.end() for found in PARAGRAPH_BREAK.finditer(text)), len(text)])
+    )
 
 
 @lru_cache(maxsize=10_000)
@@ -178,6 +185,8 @@ class ParseBuilder:
         spelling = passage.vocab.strings.__getitem__
         for column, values in enumerate([self._words, self._tags, self._deps]):
             values.extend(map(_interned, map(spelling, rows[kept, column].tolist())))
+        if self._language == "en":
+            repair(Tree(self._words, self._tags, self._deps, self._heads), first)
         for entity in passage.ents:
             start, end = int(position[entity.start]), int(position[entity.end])
             if start < end:

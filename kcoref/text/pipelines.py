@@ -1,5 +1,6 @@
 """Finding and loading spaCy's pipelines, and fetching them on first use."""
 
+import hashlib
 import importlib.util
 import os
 import shutil
@@ -17,6 +18,12 @@ if TYPE_CHECKING:
 
 VERSION = "3.8.0"
 RELEASES = "https://github.com/explosion/spacy-models/releases/download"
+PATIENCE = 600  # seconds
+# Of the components' files, which both sources have, under different wrappings.
+CHECKSUMS = {
+    "en_core_web_sm": "137ffc5e0eec2af7c5dc4a378cb5e3fabc27efafc5c45aebac532764f560c20d",
+    "zh_core_web_sm": "78fff8d313dce82cfab835e589c5b75312f040aefd6992940345c5f80cb87ad0",
+}
 
 
 def pipeline_path(name: str) -> Path:
@@ -58,14 +65,34 @@ def _fetch(name: str, package: Path) -> None:
             [conda, "create", "-y", "--no-deps", "-p", target, "-c", "conda-forge",
              f"spacy-model-{name}={VERSION}"],
         ]  # fmt: skip
+        faults = []
         for command in filter(lambda route: shutil.which(route[0]), routes):
-            if subprocess.run(command, capture_output=True, check=False).returncode == 0:
-                folder = next(Path(target).rglob(name)).parent
-                for part in [*folder.glob(f"{name}-*.dist-info"), folder / name]:
-                    if not (package.parent / part.name).exists():  # another process was quicker
-                        part.rename(package.parent / part.name)
-                return
-    raise ModelError(f"could not fetch spaCy's {name} from GitHub or conda-forge; {advice}")
+            shutil.rmtree(target, ignore_errors=True)
+            if fault := _fault_of(command, name, Path(target)):
+                faults.append(fault)
+                continue
+            folder = next(Path(target).rglob(name)).parent
+            for part in [*folder.glob(f"{name}-*.dist-info"), folder / name]:
+                if not (package.parent / part.name).exists():  # another process was quicker
+                    part.rename(package.parent / part.name)
+            return
+    raise ModelError(
+        f"could not fetch spaCy's {name} from GitHub or conda-forge ({'; '.join(faults)}); {advice}"
+    )
+
+
+def _fault_of(command: list[str], name: str, target: Path) -> str | None:
+    try:
+        done = subprocess.run(command, capture_output=True, check=False, timeout=PATIENCE)
+    except subprocess.TimeoutExpired:
+        return f"no end after {PATIENCE} seconds"
+    if done.returncode:
+        return done.stderr.decode(errors="replace").strip().rpartition("\n")[2] or "it failed"
+    digest = hashlib.sha256()
+    files = (file for file in target.glob(f"**/{name}/{name}-{VERSION}/*/**/*") if file.is_file())
+    for file in sorted(set(files), key=Path.as_posix):
+        digest.update(file.read_bytes())
+    return None if digest.hexdigest() == CHECKSUMS[name] else "its checksum is wrong"
 
 
 _UNPACK = (

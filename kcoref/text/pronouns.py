@@ -15,6 +15,7 @@ def pronoun_form(parse: Parse, token: int) -> PronounForm | None:
         bare = parse.lowered[token].strip(_STRAY_MARKS)
         return forms[bare] if bare in forms and not _is_in_a_name(parse, token) else None
     is_acronym = parse.words[token] in _ACRONYMS and not _is_shouted(parse, token)
+    is_acronym |= parse.lowered[token] in ("it", "us") and _follows_the(parse, token)
     # "a gold mine", "World War I"
     is_noun = parse.lowered[token] in ("mine", "i") and (
         parse.tags[token] == "CD" or _has_modifier(parse, token)
@@ -25,6 +26,10 @@ def pronoun_form(parse: Parse, token: int) -> PronounForm | None:
 def _is_in_a_name(parse: Parse, token: int) -> bool:
     is_acronym = parse.words[token].strip(_STRAY_MARKS) in _ACRONYMS
     return is_acronym or parse.deps[token] == "compound" or _has_modifier(parse, token)
+
+
+def _follows_the(parse: Parse, token: int) -> bool:
+    return token > 0 and parse.lowered[token - 1] == "the"
 
 
 def _has_modifier(parse: Parse, token: int) -> bool:

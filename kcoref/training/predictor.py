@@ -10,6 +10,7 @@ from allennlp.predictors import Predictor
 from kcoref.corpora import document_from_record
 from kcoref.errors import InputError
 from kcoref.io.json_lines import bare, json_object
+from kcoref.io.own_fields import without_own_fields
 
 _UNREADABLE = "\0error"
 
@@ -57,5 +58,5 @@ class CorefPredictor(Predictor):
             key: value for key, value in json_dict.items() if key not in ("clusters", "splits")
         }
         return self._dataset_reader.text_to_instance(
-            document_from_record(record, str(self._records))
+            document_from_record(without_own_fields(record), str(self._records))
         )

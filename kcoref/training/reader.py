@@ -1,5 +1,6 @@
 """Corpus files and input lines -> one instance a document."""
 
+import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -13,6 +14,7 @@ from allennlp.data.fields import Field, MetadataField, TextField
 
 from kcoref.corpora import read_documents
 from kcoref.document import Coverage, Document, Parse
+from kcoref.errors import InputError
 from kcoref.io.batches import batched
 from kcoref.models.shared.candidates import Candidates, window_candidates
 from kcoref.models.shared.labels import Alignment, align, gold_mentions
@@ -21,6 +23,7 @@ from kcoref.text.mentions import Mention, detect_mentions
 from kcoref.text.parser import Parser
 
 _DOCUMENTS_PARSED_TOGETHER = 64
+_CHINESE_OR_ARABIC = re.compile("[\u0600-\u06ff\u3400-\u9fff]")
 
 Arrays = TypeVar("Arrays")
 
@@ -102,7 +105,7 @@ class CorpusReader(DatasetReader):
 
     def _read(self, file_path: str | Sequence[str]) -> Iterator[Instance]:
         paths = [file_path] if isinstance(file_path, str | PathLike) else file_path
-        read = (d for path in paths for d in read_documents(path, self._coverage.get(str(path))))
+        read = (d for path in paths for d in self._documents(str(path)))
         rich = filter(self._is_rich, read) if self._least_pronoun_share else read
         kept = islice(rich, 0, None, self._every)
         for batch in batched(self.shard_iterable(kept), _DOCUMENTS_PARSED_TOGETHER):
@@ -114,6 +117,15 @@ class CorpusReader(DatasetReader):
     def apply_token_indexers(self, instance: Instance) -> None:
         if self._token_indexers:
             instance["text"].token_indexers = self._token_indexers
+
+    def _documents(self, path: str) -> Iterator[Document]:
+        language = self.parser.language.code
+        for document in read_documents(path, self._coverage.get(path), language):
+            foreign = len(_CHINESE_OR_ARABIC.findall(document.text))
+            if language == "en" and document.tokens and 2 * foreign > len(document.text):
+                cause = f"{document.id!r} is not English; for Chinese, give the reader a language"
+                raise InputError(cause, path)
+            yield document
 
     def _is_rich(self, document: Document) -> bool:
         clusters = document.gold.clusters if document.gold else ()

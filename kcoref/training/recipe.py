@@ -27,6 +27,7 @@ STAGES = ("teacher", "distil", "student", "broad", "final")
 _SAMPLED = {"tne/train.jsonl.gz": 15_000, "craft/train.jsonl.gz": 20_000}
 _SAMPLED |= {"vispro/train.jsonl.gz": 12_000}
 _SAMPLED_TEXTS, _SAMPLED_PASSAGES, _QUESTIONS = 50_000, 100_000, 6_000
+_SAMPLED_MODERN = 160_000  # for its last stage
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,8 @@ class Recipe:
         return self._config("broad", [*self.corpora, *made])
 
     def _final_stage(self) -> Config:
-        modern = self._written("modern", self._standoff_lines("modern_train"))
+        passages = map(document_from_record, self._standoff_lines("modern_train"))
+        modern = self._written("modern", made_corpora.sampled_lines(passages, _SAMPLED_MODERN))
         sentences = str(self.labels / "sentences_train.jsonl")
         config = self._config("final", [*self.corpora, *modern, sentences])
         _check_corpora(config)

@@ -81,7 +81,7 @@ class FrozenTransformer(WordVectors):
         content = repr((self._fingerprint, self.window, parse.words, parse.sentences))
         path = cache_folder("features") / f"{hashlib.sha256(content.encode()).hexdigest()[:32]}.h5"
         if not path.exists():
-            with replacing(path) as scratch, h5py.File(scratch, "w") as file:
+            with replacing(path) as scratch, h5py.File(scratch, "w", locking=False) as file:
                 file["layers"] = torch.cat(list(self._layers(parse))).half().cpu().numpy()
         with h5py.File(path, "r", locking=False) as file:
             return torch.from_numpy(file["layers"][:]).to(self.encoder.weights)

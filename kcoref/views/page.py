@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 
 import jinja2
 
@@ -12,6 +13,10 @@ from kcoref.views.display import label, one_line, reasons, runs
 def page(results: Sequence[Resolution]) -> str:
     """A whole page. Focusing a pronoun, by click or keyboard, opens its reasons."""
     return _templates().get_template("page.html").render(results=results)
+
+
+def is_our_page(path: Path) -> bool:
+    return path.is_file() and b'<meta name="generator" content="kcoref">' in path.read_bytes()[:500]
 
 
 def fragment(result: Resolution) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from kcoref.cli.main import build_app
+from kcoref.cli.app import build_app
 from kcoref.errors import InputError
 
 CONFIGS = Path(__file__).parents[2] / "training_config"

@@ -4,7 +4,7 @@ import subprocess
 import pytest
 from typer.testing import CliRunner
 
-from kcoref.cli.main import build_app
+from kcoref.cli.app import build_app
 from kcoref.corpora.download import GAP, GUM, LITBANK, LITBANK_SPLITS, WINOBIAS
 from kcoref.errors import KcorefError
 

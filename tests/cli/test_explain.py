@@ -71,11 +71,13 @@ def test_it_says_when_the_names_rule_a_candidate_out(tmp_path):
 
 def test_a_bad_record_is_reported_and_the_others_are_explained(tmp_path):
     path = tmp_path / "in.jsonl"
-    path.write_text('{"text": "It is.", "names": 3}\n{\n{"id": 7, "text": "Ann hid her hat."}\n')
+    path.write_text(
+        '{"text": "It is.", "names": [{"name": ""}]}\n{\n{"id": 7, "text": "Ann hid her hat."}\n'
+    )
     done = run(path, "--json")
     lines = list(map(json.loads, done.stdout.splitlines()))
     assert [line.get("line") for line in lines] == [1, 2, None] and lines[2]["id"] == 7
-    assert done.exit_code == 1 and 'in.jsonl, line 1: "names" must be a list' in done.stderr
+    assert done.exit_code == 1 and "in.jsonl, line 1: an entry has no name" in done.stderr
 
 
 def test_the_page_never_overwrites_an_input(tmp_path):

@@ -106,7 +106,7 @@ def test_only_the_prose_of_a_dumps_articles_is_counted(build, left_out):
     ("name", "content", "message"),
     [
         ("a.jsonl", b'{"text": "Hi."}\n{"text": 1}', 'a.jsonl, line 2: "text" must be a string'),
-        ("a.txt", b"Hi.\ncaf\xe9", "a.txt, line 2: not UTF-8"),
+        ("a.txt", b"Hi.\ncaf\x81", "a.txt, line 2: not UTF-8"),
         ("a.txt.gz", b"Hi there.", "a.txt.gz: Not a gzipped file"),
         ("a.txt", b"\n", "hold no words"),
         ("a.conllu", b"1 Hi _ _ _ _ _ _ _ _", "line 1: not parsed"),
@@ -133,7 +133,7 @@ def test_a_build_resumes_from_its_finished_shards(build, monkeypatch, tmp_path):
     monkeypatch.setattr(builder, "count_texts", count_texts)
     monkeypatch.setattr(builder, "in_shards", lambda texts: in_shards(texts, 1))
     first, second = "The dog chased a ball.", "The dog chased a cat."
-    assert "b.txt" in build({"a.txt": first.encode(), "b.txt": b"\xff"})
+    assert "b.txt" in build({"a.txt": first.encode(), "b.txt": b"\x81"})
     assert build({"b.txt": second.encode()}).count("chase", "dog", "subject") == 2
     assert parsed == [first, second]
 

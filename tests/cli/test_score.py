@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from kcoref.cli.main import build_app
+from kcoref.cli.app import build_app
 from kcoref.errors import InputError
 
 DATA = os.environ.get("KCOREF_DATA")

@@ -39,6 +39,11 @@ def test_a_mention_that_brackets_cannot_express_is_left_out_with_a_warning(tmp_p
         assert in_tokens(read_back(tmp_path, LETTERS, [((0, 8), (3, 11))])) == [{(0, 3)}]
 
 
+def test_two_mentions_of_one_entity_never_meet_in_a_token(tmp_path):
+    with pytest.warns(UserWarning, match="tokens 1-3 crosses"):
+        assert in_tokens(read_back(tmp_path, LETTERS, [((0, 5), (3, 8))])) == [{(0, 2)}]
+
+
 def test_raw_text_is_refused():
     with pytest.raises(InputError, match="no tokens"):
         list(conll_lines(Document("a", "Hi"), []))
@@ -69,5 +74,5 @@ def test_what_is_written_reads_back_the_same(tmp_path_factory, name, words, enti
     assert len(kept) == len(expected)
     assert all(any(cluster <= whole for whole in expected) for cluster in kept)
     assert sum(map(len, kept)) + len(left_out) == len(entities)
-    crossing = [a < c < b - 1 and b < d for x in expected for (a, b), (c, d) in permutations(x, 2)]
+    crossing = [a < c < b and b < d for x in expected for (a, b), (c, d) in permutations(x, 2)]
     assert bool(left_out) == any(crossing)

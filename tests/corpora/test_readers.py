@@ -61,7 +61,7 @@ def test_ontonotes_has_parts_speakers_genre_and_escapes():
         ("12_a_tale_brat", Coverage.ENTITIES),
         ("3_Tale.txt", Coverage.ENTITIES),
         ("nw/test_type2/not_stereotype//4", Coverage.PRONOUNS),
-        ("nw/paper/00/paper_0001", Coverage.COMPLETE),
+        ("paper_0001", Coverage.COMPLETE),
     ],
 )
 def test_coverage_is_told_by_the_document_name(read, name, coverage):

@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from kcoref.errors import InputError
-from kcoref.io.journal import Journal
+from kcoref.io.journal import Journal, Outcome
 
 
 def run(path, items, settings="", *, finish=True):
@@ -12,7 +12,7 @@ def run(path, items, settings="", *, finish=True):
     with closing(Journal(path, settings)) as journal:
         done = list(journal.remaining(items, str))
         for item in done:
-            journal.add(item, item.upper(), failed=item == "b")
+            journal.add(item, item.upper(), Outcome.FAILED if item == "b" else Outcome.GOOD)
         if finish:
             journal.finish()
     return "".join(done)

@@ -103,7 +103,7 @@ def test_fields_can_be_named_and_the_others_are_kept(read):
         (b'{"text": "a"', "not valid JSON"),
         (b'[{"text": "a"}]', "`jq -c` converts an array"),
         (b'["a"]', "expected one object a line"),
-        (b'{"text": "caf\xe9"}', "not UTF-8"),
+        (b'{"text": "\xc3\xa9\x81"}', "not UTF-8"),
         (b'{"body": "a"}', 'no key "text" among ["body"]'),
         (b'{"text": null}', '"text" is null'),
         (b'{"text": 3}', '"text" must be a string'),

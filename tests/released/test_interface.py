@@ -8,7 +8,7 @@ from pkgutil import resolve_name
 import typer
 
 import kcoref
-from kcoref.cli.main import build_app
+from kcoref.cli.app import build_app
 from kcoref.service.routes import build_service
 
 RELEASED = Path(__file__).parents[2] / "fixtures" / "released"

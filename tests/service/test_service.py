@@ -1,3 +1,4 @@
+import asyncio
 import json
 import re
 import shutil
@@ -137,10 +138,36 @@ def test_32_clients_get_the_answers_of_one_alone(client):
     assert together == list(map(ask, bodies))
 
 
+def test_a_text_dense_in_pronouns_is_not_explained():
+    with TestClient(build_service(None, LIMIT)) as client:
+        answer = client.post("/resolve", json={"text": "he " * 26, "explain": True})
+    assert (answer.status_code, "25 pronouns" in answer.text) == (413, True)
+
+
+def test_work_stops_when_its_client_leaves():
+    stopped = []
+    messages = [{"type": "http.disconnect"}, {"type": "http.request", "body": b'{"documents": []}'}]
+
+    def work(documents, explain, stop):
+        stopped.append(stop.wait(10))
+        return []
+
+    async def receive():
+        return messages.pop()
+
+    async def send(_):
+        pass
+
+    app = build_service(SimpleNamespace(resolve_many=work), LIMIT)
+    scope = {"type": "http", "method": "POST", "path": "/batch", "query_string": b""}
+    asyncio.run(app(scope | {"headers": [(b"content-type", b"application/json")]}, receive, send))
+    assert stopped == [True]
+
+
 def test_health_answers_while_work_waits():
     started, finish = threading.Event(), threading.Event()
 
-    def stuck(documents, explain):
+    def stuck(documents, explain, stop):
         started.set()
         assert finish.wait(60)
         return []

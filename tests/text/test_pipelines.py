@@ -1,3 +1,4 @@
+import hashlib
 import zipfile
 
 import pytest
@@ -13,6 +14,7 @@ def releases(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.delenv("KCOREF_NO_DOWNLOAD", raising=False)
     monkeypatch.setattr(pipelines, "RELEASES", tmp_path.as_uri())
+    monkeypatch.setitem(pipelines.CHECKSUMS, "xx_toy", hashlib.sha256().hexdigest())
     return tmp_path
 
 
@@ -33,7 +35,21 @@ def test_conda_is_the_second_route(releases):
 
 
 def test_with_no_route_the_error_says_what_to_do(releases):
-    with pytest.raises(ModelError, match="spacy download xx_toy"):
+    with pytest.raises(ModelError, match="No such file.*spacy download xx_toy"):
+        pipelines.pipeline_path("xx_toy")
+
+
+def test_other_weights_are_refused(releases):
+    (releases / "xx_toy-3.8.0").mkdir()
+    with zipfile.ZipFile(releases / "xx_toy-3.8.0/xx_toy-3.8.0-py3-none-any.whl", "w") as wheel:
+        wheel.writestr("xx_toy/xx_toy-3.8.0/parser/model", "other")
+    with pytest.raises(ModelError, match="checksum is wrong"):
+        pipelines.pipeline_path("xx_toy")
+
+
+def test_a_route_that_hangs_is_given_up(releases, monkeypatch):
+    monkeypatch.setattr(pipelines, "PATIENCE", 0)
+    with pytest.raises(ModelError, match="no end after"):
         pipelines.pipeline_path("xx_toy")
 
 

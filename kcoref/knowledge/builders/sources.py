@@ -5,32 +5,37 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TextIO
 
+from kcoref.document import Document
 from kcoref.errors import InputError
 from kcoref.io import records
-from kcoref.io.files import STANDARD_INPUT
-from kcoref.io.input_files import FORMATS, Format, ending, input_files
+from kcoref.io.files import STANDARD_INPUT, reading
+from kcoref.io.input_files import FORMATS, MARKUP_OF, Format, ending, input_files
+from kcoref.io.own_fields import is_markup, markup_named
 from kcoref.io.records import Lines
 from kcoref.knowledge.builders import treebank
 from kcoref.knowledge.builders.preference import Kind
+from kcoref.text.extraction import extracted
 
 LONGEST_PIECE = 4_000_000  # characters; a longer text file is a corpus, not a document
 _NOT_PLAIN = (".conllu", ".xml")
 
 
 class Sources:
-    def __init__(self, paths: Sequence[Path], text_field: str = "text") -> None:
+    def __init__(
+        self, paths: Sequence[Path], text_field: str = "text", encoding: str | None = None
+    ) -> None:
         self.files = input_files(paths, [*FORMATS, *_NOT_PLAIN])
         for file in self.files:
             if file == STANDARD_INPUT or not file.is_file():
                 raise InputError("a source must be a file on disk, not a pipe", file)
         self.size = sum(file.stat().st_size for file in self.files)
         self.bytes_read = 0
-        self._text_field = text_field
+        self._reading = records.Reading(text_field=text_field, id_field=None, encoding=encoding)
 
     def __iter__(self) -> Iterator[tuple[Kind, str]]:
         before = 0
         for path in self.files:
-            with records.opened(path) as file:
+            with reading(path, self._reading.encoding) as file:
                 kind, texts = self._texts(path, file)
                 for text in texts:
                     self.bytes_read = before + os.lseek(file.fileno(), 0, os.SEEK_CUR)
@@ -49,19 +54,13 @@ class Sources:
 
             return Kind.MARKUP, articles(file, path)
         if ending(path) == ".conllu":
-            return Kind.TREE, treebank.sentences(_sound(records.bounded_lines(file), path), path)
+            return Kind.TREE, treebank.sentences(
+                records.sound_lines(records.bounded_lines(file), path), path
+            )
         format, lines = records.formatted_lines(path, file)
-        if format is Format.TEXT:
-            return Kind.TEXT, _pieces(_sound(lines, path))
-        found = records.json_records(path, lines, self._text_field, id_field=None)
-        return Kind.TEXT, map(_text_of, found)
-
-
-def _sound(lines: Lines, path: Path) -> Lines:
-    for number, line in lines:
-        if fault := records.line_fault(line):
-            raise InputError(fault, path, number)
-        yield number, line
+        if format is Format.TEXT and ending(path) not in MARKUP_OF:
+            return Kind.TEXT, _pieces(records.sound_lines(lines, path))
+        return Kind.TEXT, map(_text_of, self._reading.of_lines(path, format, lines))
 
 
 def _pieces(lines: Lines) -> Iterator[str]:
@@ -83,6 +82,8 @@ def _text_of(record: records.Record) -> str:
 
     if record.error:
         raise record.failure()
+    if is_markup(markup := record.request.get("markup")) and record.request["text"] is not None:
+        return extracted(Document("", record.request["text"], markup=markup_named(markup)))[0].text
     if record.request["text"] is not None:
         return record.request["text"]
     try:

@@ -1,0 +1,35 @@
+"""Answers about a text's prose -> the same answers in the text as given."""
+
+from dataclasses import replace
+from typing import TypeVar
+
+from kcoref.corpora.assembly import distinct_clusters
+from kcoref.prose import Prose
+from kcoref.result import Antecedent, Candidate, Pronoun, Resolution
+
+Quoted = TypeVar("Quoted", Antecedent, Candidate, Pronoun)
+
+
+def in_source(resolution: Resolution, prose: Prose) -> Resolution:
+    def moved(mention: Quoted) -> Quoted:
+        start, end = span = prose.in_source(mention.span)
+        return replace(mention, span=span, text=prose.source[start:end])
+
+    pronouns = (
+        replace(
+            moved(pronoun),
+            antecedents=tuple(map(moved, pronoun.antecedents)),
+            candidates=pronoun.candidates and tuple(map(moved, pronoun.candidates)),
+        )
+        for pronoun in resolution.pronouns
+    )
+    clusters = distinct_clusters(map(prose.in_source, cluster) for cluster in resolution.clusters)
+    offsets = list(map(prose.in_source, resolution.parse.offsets))
+    return replace(
+        resolution,
+        text=prose.source,
+        clusters=tuple(cluster for cluster in clusters if len(cluster) > 1),
+        pronouns=tuple(pronouns),
+        parse=replace(resolution.parse, text=prose.source, offsets=offsets, turns=()),
+        in_prose=(resolution, prose),
+    )

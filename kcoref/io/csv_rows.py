@@ -1,0 +1,84 @@
+"""The rows of a CSV or TSV file, under their headings."""
+
+import csv
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Any
+
+from kcoref.errors import InputError
+
+Lines = Iterator[tuple[int, str]]
+Fields = Iterator[tuple[int, dict[str, Any] | str]]  # a record's first line; it, or its fault
+
+_SEPARATORS = ",;\t|"
+_MOST_TITLE_LINES = 50
+
+
+def csv_rows(lines: Lines, text_field: str, longest_cell: int) -> Fields:
+    """The header is the first line that has the text's column."""
+    csv.field_size_limit(max(csv.field_size_limit(), longest_cell))
+    head = list(islice(lines, _MOST_TITLE_LINES))
+    for above, (_, line) in enumerate(head, 1):
+        for separator in sorted(_SEPARATORS, key=line.count, reverse=True):
+            header = _cells(line, separator)
+            if text_field.lower() in (cell.lower() for cell in header):
+                # In a file of one column, a comma is part of the text.
+                separator = separator if len(header) > 1 else "\x1f"
+                rest = chain(head[above:], lines)
+                return _rows(rest, header, separator, spaced=f"{separator} " in line)
+    first = next((line.strip() for _, line in head if line.strip()), "")
+    raise InputError(
+        f'no column "{text_field}" in the header ({first!r:.80}); --text-field names the column '
+        "of the text"
+    )
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    cells = next(csv.reader([line.strip("\ufeff\r\n")], delimiter=separator, skipinitialspace=True))
+    return [cell.strip() for cell in cells]
+
+
+def _rows(lines: Lines, header: list[str], separator: str, *, spaced: bool) -> Fields:
+    taken: list[tuple[int, str]] = []
+
+    def noted() -> Iterator[str]:
+        for numbered in lines:
+            taken.append(numbered)
+            yield numbered[1]
+
+    rows = csv.reader(noted(), delimiter=separator, skipinitialspace=spaced, strict=True)
+    while True:
+        taken.clear()
+        try:
+            cells = next(rows)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            if separator in "\t\x1f":  # such files often have no quoting, so a mark is text
+                split = ((n, line.rstrip("\r\n").split(separator)) for n, line in taken)
+                yield from chain.from_iterable(_fields(n, own, header) for n, own in split)
+            else:
+                reach = f"up to line {taken[-1][0]}: {error}"
+                yield taken[0][0], f'not valid CSV ({reach}); write a quotation mark as ""'
+        else:
+            yield from _fields(taken[0][0], cells, header)
+
+
+def _fields(number: int, cells: list[str], header: list[str]) -> Fields:
+    if not "".join(cells).strip() or [cell.strip("\ufeff ") for cell in cells] == header:
+        return
+    if "".join(cells[len(header) :]).strip():
+        yield (
+            number,
+            "more cells than the header has; put a text that holds the separator in quotes",
+        )
+        return
+    fields: dict[str, Any] = {}
+    for column, (heading, cell) in enumerate(
+        zip(header, chain(cells, [""] * len(header)), strict=False), 1
+    ):
+        if heading or cell:
+            fields[
+                heading if heading and heading not in fields else f"{heading} {column}".strip()
+            ] = cell
+    yield number, fields

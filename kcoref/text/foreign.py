@@ -1,0 +1,52 @@
+"""Paragraphs that are not English."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from kcoref.document import Span
+from kcoref.text.parser import paragraph_spans
+
+# Common in English, and in no other language.
+_ENGLISH = frozenset(
+    "the and that with she they them their his him you your this these those from have has had "  # noqa: SIM905
+    "were would could should which what when who there been are not but its our it said does "
+    "did because about into than then very can".split()
+)
+_OFTEN_ENGLISH = re.compile(r"is|was|of|to|for|at|by|be|her|my|[a-z]{2,}(ed|ing)")
+_WORD = re.compile(r"[^\W\d_]+")
+_FEWEST_LETTERS = 12
+_ODDS = 8  # of another language against English
+
+
+def foreign_paragraphs(text: str) -> Iterator[Span]:
+    return (span for span in paragraph_spans(text) if _is_foreign(text[slice(*span)][:2000]))
+
+
+def _is_foreign(paragraph: str) -> bool:
+    words = _WORD.findall(paragraph)
+    signs = (
+        12 if w in _ENGLISH else 4 * bool(_OFTEN_ENGLISH.fullmatch(w))
+        for w in map(str.lower, words)
+    )
+    if sum(signs) >= len(words):  # which spares most texts the loading of the identifier
+        return False
+    # Names are foreign in English too.
+    plain = " ".join(word for word in words if not word.istitle()).lower()
+    if len(plain) < _FEWEST_LETTERS or (plain.isascii() and plain.count(" ") < 2):
+        return False
+    return all(_is_another_language(sample) for sample in (plain, paragraph.lower()))
+
+
+def _is_another_language(text: str) -> bool:
+    chances = dict(_identifier().rank(text))
+    chances.pop("zxx", None)  # no language at all, as in a list of codes
+    return bool(max(chances.values()) > _ODDS * chances["en"])
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

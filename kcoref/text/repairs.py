@@ -1,0 +1,49 @@
+"""Two kinds of phrase that the English parser gets wrong, put right in place."""
+
+from typing import NamedTuple
+
+_FIRM_ENDINGS = ("Associates", "Brothers", "Co", "Co.", "Company", "Partners", "Son", "Sons")
+_REACH = 50  # tokens
+
+
+class Tree(NamedTuple):
+    words: list[str]
+    tags: list[str]
+    deps: list[str]
+    heads: list[int]
+
+
+def repair(tree: Tree, first: int) -> None:
+    """The tokens from `first` on."""
+    for token in range(first, len(tree.words) - 1):
+        if tree.deps[token] == "aux" and tree.words[token].lower() in ("do", "does", "did"):
+            _verb_after_do(tree, token)
+        elif tree.words[token] == "&" and tree.words[token + 1] in _FIRM_ENDINGS:
+            _firm(tree, token)
+
+
+def _verb_after_do(tree: Tree, do: int) -> None:
+    """In "How does a water pump work?", the last noun is the verb."""
+    _, tags, deps, heads = tree
+    verb, subject = heads[do], heads[do] - 1
+    if (
+        subject > do
+        and tags[verb] == "NN"
+        and (deps[subject], heads[subject]) == ("compound", verb)
+    ):
+        tags[verb], deps[subject] = "VB", "nsubj"
+        for token in range(do + 1, subject):
+            heads[token] = subject if heads[token] == verb else heads[token]
+
+
+def _firm(tree: Tree, ampersand: int) -> None:
+    """A name such as "Hale & Company" is no coordination. Its last word becomes its head."""
+    _, tags, deps, heads = tree
+    name, last = ampersand - 1, ampersand + 1
+    if (deps[last], heads[last], tags[name]) == ("conj", name, "NNP"):
+        tags[last], deps[last] = "NNP", deps[name]
+        heads[last] = last if heads[name] == name else heads[name]
+        for token in range(max(0, name - _REACH), min(len(heads), last + _REACH)):
+            if heads[token] == name and token != last:
+                heads[token] = last
+        deps[name], heads[name], deps[ampersand], heads[ampersand] = "compound", last, "cc", name

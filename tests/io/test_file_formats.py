@@ -1,0 +1,121 @@
+import gzip
+import io
+import json
+import tarfile
+import zipfile
+
+import pytest
+
+from kcoref.io.files import numbered_lines
+from kcoref.io.records import read_records
+
+TEXT = 'Zoë said "no", then\r\nshe left; it’s late.'
+CELL = '"' + TEXT.replace('"', '""') + '"'
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(name, content, **options):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return list(read_records([tmp_path / name], **options))
+
+    return read
+
+
+def texts(found):
+    return [record.error or record.request["text"] for record in found]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("separator", ",;\t|")
+def test_a_table_however_it_is_saved(read, encoding, separator):
+    rows = ["My texts~~", "", "ID~ Text ~n~", f"a~{CELL}~1~", "~~~", "", "~Hi."]
+    first, second = read("a.CSV", "\r\n".join(rows).replace("~", separator).encode(encoding))
+    assert texts([first, second]) == [TEXT, "Hi."]
+    assert (first.id, first.others, second.line) == ("a", {"ID": "a", "n": "1"}, 8)
+    assert second.id.endswith("a.CSV:8")
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("text\nYes, she did.\n", ["Yes, she did."]),
+        ('id\ttext\n1\t"Go," she said.\n2\t"Stop\n3\tHi.', ['"Go," she said.', '"Stop', "Hi."]),
+        ('id, text\n1, "A, b"\nid, text\n', ["A, b"]),
+        ("id,text\n1,Yes, she did.\n2,Hi.", ["more cells", "Hi."]),
+        ('id,text\n1,"Yes" she said\n2,Hi.', ["not valid CSV", "Hi."]),
+        ("id,body\n1,Hi.", ['no column "text"']),
+    ],
+)
+def test_typed_tables(read, content, expected):
+    found = texts(read("a.tsv", content))
+    assert [text[: len(start)] for text, start in zip(found, expected, strict=True)] == expected
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_json_array_or_object(read, indent):
+    records = [{"text": TEXT, "tags": [{"a": "]"}]}, 3, {"text": "Hi."}] * 20
+    found = read("a.json", json.dumps(records, indent=indent))
+    assert [record.error is None for record in found] == [True, False, True] * 20
+    assert len({record.id for record in found}) == 60
+    assert found[2].line == (11 if indent else 1)
+    assert texts(read("a.json", json.dumps(records[0], indent=indent))) == [TEXT]
+    assert read("a.json", "[]") == []
+
+
+@pytest.mark.parametrize(
+    ("rest", "line"), [('{"text" 1},\n{"text": "b"}]', 3), ("", 3), ('{"te', 3)]
+)
+def test_a_broken_array_says_where(read, rest, line):
+    good, bad = read("a.json", '[\n{"text": "a"},\n' + rest)
+    assert (good.error, bad.line) == (None, line)
+    assert "not valid JSON" in bad.error
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize(("name", "pack"), [("a:b.txt", bytes), ("a.txt.gz", gzip.compress)])
+@pytest.mark.parametrize("before", [0, 150_000])
+def test_an_encoding_is_found_however_late_it_shows(
+    tmp_path, encoding, name, pack, before, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    text = "Ida left.\n" * before + TEXT
+    path = type(tmp_path)(name)
+    path.write_bytes(pack(text.encode(encoding)))
+    assert "".join(line for _, line in numbered_lines(path)) == text
+
+
+def test_an_encoding_can_be_named(read):
+    assert texts(read("a.txt", "Łódź".encode("cp1250"), encoding="cp1250")) == ["Łódź"]
+    assert "UTF-16 without" in read("a.txt", TEXT.encode("utf-16-le"))[0].error
+
+
+def packed(member, kind="zip"):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") if kind == "zip" else tarfile.open(None, "w", file) as archive:
+        archive.writestr(member, "Hi") if kind == "zip" else archive.addfile(
+            tarfile.TarInfo(member)
+        )
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "named"),
+    [
+        ("a.pdf", b"%PDF-1.7\nHi", "a PDF; convert"),
+        ("a.docx", packed("word/document.xml"), "a Word document"),
+        ("a.csv", packed("xl/workbook.xml"), "an Excel workbook; save it as CSV"),
+        ("a.parquet", b"PAR1\x15\x04", "Parquet"),
+        ("a.tar.gz", gzip.compress(packed("a.txt", "tar")), "a tar archive"),
+    ],
+    ids=range(5),
+)
+def test_a_file_that_is_no_text_is_named(read, name, content, named):
+    assert named in read(name, content)[0].error
+
+
+def test_loops_of_links_end(tmp_path):
+    (tmp_path / "a.md").write_text("Hi.")
+    (tmp_path / "up").symlink_to(tmp_path)
+    (tmp_path / "self.txt").symlink_to("self.txt")
+    assert [record.request["markup"] for record in read_records([tmp_path])] == ["markdown"]
