@@ -1,7 +1,7 @@
 // The accurate model: a low-rank adapter on a frozen roberta-large. See docs/recipe.md.
 local common = import 'lib/common.libsonnet';
 
-(import 'resolver.jsonnet') + common.in_parts(400) + {
+(import 'resolver.jsonnet') + common.in_parts(500) + {
   model+: {
     encoder: 'FacebookAI/roberta-large',
     encoder_revision: '722cf37b1afa9454edce342e7895e588b6ff1d59',
@@ -20,9 +20,9 @@ local common = import 'lib/common.libsonnet';
   data_loader+: { batch_sampler+: { words: 300 } },
   trainer+: {
     optimizer+: {
-      lr: 7e-4,
-      parameter_groups: [[['encoder\\.layers'], { lr: 5e-4 }], common.slow_attention],
+      lr: 9e-4,
+      parameter_groups: [[['encoder\\.layers'], { lr: 6e-4 }], common.slow_attention],
     },
-    learning_rate_scheduler+: { warmup_steps: 20 },
+    learning_rate_scheduler+: { warmup_steps: 40 },
   },
 }

@@ -4,9 +4,9 @@ local resolver = import 'resolver.jsonnet';
 
 function(stage, data, runs, corpora)
   local inData(paths) = [data + '/' + path for path in paths];
-  local public = inData(['ontogum/train', 'litbank/train', 'gap/gap-development.tsv', 'winobias/dev_*']);
+  local public = inData(['ontogum/train', 'litbank/train', 'gap/gap-development.tsv']);
   local shared = {
-    train_data_path: public + [resolver.train_data_path] + std.parseJson(corpora),
+    train_data_path: public + inData(['winobias/dev_*']) + [resolver.train_data_path] + std.parseJson(corpora),
     validation_data_path: inData(['ontogum/dev', 'litbank/dev', 'gap/gap-validation.tsv']),
     trainer+: { checkpointer+: { save_every_num_seconds: 600 } },
   };
@@ -16,18 +16,11 @@ function(stage, data, runs, corpora)
     data_loader+: { batch_sampler+: { words: 500 } },
     trainer+: { num_epochs: 2 },
   };
-  local accurate = (import 'accurate.jsonnet') + shared + { trainer+: { num_epochs: 1 } };
   {
-    broad: accurate {
-      train_data_path: inData(['ontogum/train']) + std.parseJson(corpora),
-      validation_data_path: inData(['ontogum/dev']),
-      // The rate stays up, for the final stage to bring it down.
-      trainer+: { learning_rate_scheduler: { type: 'constant_with_warmup', num_warmup_steps: 40 } },
-    },
-    final: accurate {
+    adapter: (import 'accurate.jsonnet') + shared + {
       train_data_path: public + std.parseJson(corpora),
       validation_data_path: inData(['ontogum/dev', 'litbank/dev']),
-      dataset_reader+: { words: 700 },  // longer parts teach the links to names far back
+      trainer+: { num_epochs: 1 },
     },
     teacher: (import 'teacher.jsonnet') + shared + { trainer+: { num_epochs: 1 } },
     distil: student {

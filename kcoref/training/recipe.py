@@ -21,13 +21,11 @@ from kcoref.training.runs import (
     train,
 )
 
-STAGES = ("teacher", "distil", "student", "broad", "final")
+STAGES = ("teacher", "distil", "student", "adapter")
 
-# The words that the accurate model's first stage draws from each of the larger corpora.
-_SAMPLED = {"tne/train.jsonl.gz": 15_000, "craft/train.jsonl.gz": 20_000}
-_SAMPLED |= {"vispro/train.jsonl.gz": 12_000}
-_SAMPLED_TEXTS, _SAMPLED_PASSAGES, _QUESTIONS = 50_000, 100_000, 6_000
-_SAMPLED_MODERN = 160_000  # for its last stage
+# What the accurate model draws from each of the larger corpora.
+_WORDS_OF_PUBLIC = {"craft/train.jsonl.gz": 8_000, "vispro/train.jsonl.gz": 8_000}
+_WORDS_OF_TEXTS, _WORDS_OF_MODERN, _QUESTIONS = 20_000, 80_000, 3_500
 
 
 @dataclass(frozen=True)
@@ -63,29 +61,24 @@ class Recipe:
 
     def run_accurate(self) -> Path:
         """The same, for the accurate model."""
-        return self._train({"broad": self._broad_stage(), "final": self._final_stage()})
+        return self._train({"adapter": self._adapter_stage()})
 
-    def _broad_stage(self) -> Config:
-        passages = map(document_from_record, self._standoff_lines("passages"))
-        texts = read_documents(self.labels / "texts.jsonl")
-        corpora = [(read_documents(self.data / path), words) for path, words in _SAMPLED.items()]
-        corpora += [(texts, _SAMPLED_TEXTS), (passages, _SAMPLED_PASSAGES)]
+    def _adapter_stage(self) -> Config:
+        labelled = [*self.corpora, str(self.labels / "sentences_train.jsonl")]
+        _check_corpora(self._config("adapter", labelled))
+        corpora = [(read_documents(self.data / path), n) for path, n in _WORDS_OF_PUBLIC.items()]
+        corpora += [
+            (read_documents(self.labels / "texts.jsonl"), _WORDS_OF_TEXTS),
+            (map(document_from_record, self._standoff_lines("modern_train")), _WORDS_OF_MODERN),
+        ]
         lines = (line for corpus in corpora for line in made_corpora.sampled_lines(*corpus))
-        made = self._written("sampled", lines)
+        labelled += self._written("sampled", lines)
         questions = self.winogrande or self.data / "winogrande/train_l.jsonl.gz"
         filled = islice(made_corpora.winogrande_lines(questions), _QUESTIONS)
-        made += self._written("winogrande", filled)
-        return self._config("broad", [*self.corpora, *made])
-
-    def _final_stage(self) -> Config:
-        passages = map(document_from_record, self._standoff_lines("modern_train"))
-        modern = self._written("modern", made_corpora.sampled_lines(passages, _SAMPLED_MODERN))
-        sentences = str(self.labels / "sentences_train.jsonl")
-        config = self._config("final", [*self.corpora, *modern, sentences])
-        _check_corpora(config)
+        config = self._config("adapter", labelled + self._written("winogrande", filled))
         held_out = self._written("modern-dev", self._standoff_lines("modern_dev"))
         config["validation_data_path"] += held_out
-        return starting_from(self.runs / "broad", config)
+        return config
 
     def _train(self, stages: Mapping[str, Config]) -> Path:
         self._check_runs(stages)

@@ -28,7 +28,7 @@ FILES = {f"{corpus}a.jsonl": LABELLED for corpus in CORPORA} | {
     "text/story.txt": TEXT,
     "labels/texts.jsonl": LABELLED,
     "labels/sentences_train.jsonl": LABELLED,
-    **{f"{name}/train.jsonl.gz": LABELLED for name in ("tne", "craft", "vispro")},
+    **{f"{name}/train.jsonl.gz": LABELLED for name in ("craft", "vispro")},
 }
 
 
@@ -47,7 +47,8 @@ def recipe(kcoref_command, tiny_encoder, tmp_path, monkeypatch):
     overrides = {f"model.{key}": value for key, value in tiny.items()}
     overrides |= {"trainer.num_epochs": 1, "dataset_reader.every": 60}
     overrides |= {stage: {"model.scorers_from": ""} for stage in ("teacher", "distil", "student")}
-    overrides |= {stage: {"model.adapter.first_layer": 0} for stage in ("broad", "final")}
+    overrides["adapter"] = {"model.adapter.first_layer": 0, "dataset_reader.every": 1}
+    overrides["adapter"] |= {"data_loader.batch_sampler.words": 5}
     options = ["--data", data, "--labels", data / "labels", "--overrides", json.dumps(overrides)]
     options += ["--winogrande", data / "winogrande/train_l.jsonl"]
     return lambda *more: kcoref_command("recipe", tmp_path / "runs", *options, *more)
@@ -85,10 +86,11 @@ def test_the_accurate_recipe_ends_in_a_bundle_with_an_adapter(recipe, tmp_path):
     assert recipe("--accurate").status == 0
     assert kcoref.load(runs / "bundle").resolve(TEXT).pronouns[0].text == "she"
     assert (runs / "bundle/adapter.npz").exists()
-    final = json.loads((runs / "final/config.json").read_text())
-    assert "broad/best.th" in json.dumps(final["model"]["initializer"])
-    assert "modern-dev" in final["validation_data_path"][-1]
-    assert len(next(runs.glob("sampled-*")).read_text().splitlines()) == 5
+    weights = torch.load(runs / "adapter/best.th")
+    assert weights["network.stages.encoder.layers.0.adapters.widen.up"].any()  # it has learned
+    config = json.loads((runs / "adapter/config.json").read_text())
+    assert "modern-dev" in config["validation_data_path"][-1]
+    assert len(next(runs.glob("sampled-*")).read_text().splitlines()) == 4
 
 
 def test_a_missing_or_unlabelled_corpus_stops_the_recipe_at_once(recipe, tmp_path):
