@@ -27,6 +27,8 @@ def csv_rows(lines: Lines, text_field: str, longest_cell: int) -> Fields:
                 rest = chain(head[above:], lines)
                 return _rows(rest, header, separator, spaced=f"{separator} " in line)
     first = next((line.strip() for _, line in head if line.strip()), "")
+    if not first:
+        return iter(())
     raise InputError(
         f'no column "{text_field}" in the header ({first!r:.80}); --text-field names the column '
         "of the text"

@@ -75,7 +75,7 @@ def _cluster(address: str, size: int | None) -> Generator[tuple[Executor, int], 
         from distributed.comm import CommClosedError
     except ImportError:
         raise KcorefError("--scheduler needs Dask: pip install 'kcoref[cluster]'") from None
-    for name in ("distributed", "tornado", "asyncio"):  # they log tracebacks for what we report
+    for name in ("distributed", "distributed.client", "tornado"):  # they log what we report
         logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = Client(address, set_as_default=False)
