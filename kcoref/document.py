@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
+from typing import NamedTuple
 
 Span = tuple[int, int]
 Cluster = tuple[Span, ...]
@@ -87,6 +88,13 @@ def spelling(name: str) -> tuple[str, ...]:
     return tuple(re.findall(r"\w+|[^\w\s.\u200b\ufeff]", levelled))
 
 
+class Correction(NamedTuple):
+    """The user's word on what a mention refers to, in character offsets."""
+
+    span: Span
+    antecedent: Span | None
+
+
 @dataclass(frozen=True)
 class Document:
     """A text with whatever its source knows about it. Raw text has no tokens or sentences."""
@@ -100,6 +108,7 @@ class Document:
     gold: Gold | None = None
     names: tuple[Person, ...] = ()
     markup: str = field(default="text", repr=False)  # stored digests are of the repr
+    corrections: tuple[Correction, ...] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from kcoref.document import Cluster, Parse, Span
+from kcoref.document import Cluster, Parse, Person, Span
 
 if TYPE_CHECKING:
     from kcoref.prose import Prose
@@ -80,6 +80,30 @@ class Pronoun:
 
 
 @dataclass(frozen=True)
+class Entity:
+    """Someone or something that a text mentions."""
+
+    name: str
+    aliases: tuple[str, ...]
+    kind: str  # person, animal, group, thing or unknown
+    pronouns: tuple[str, ...]  # of he, she, they and it; the commonest first
+    mentions: tuple[Span, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        lists = {"aliases": list(self.aliases), "pronouns": list(self.pronouns)}
+        return vars(self) | lists | {"mentions": list(map(list, self.mentions))}
+
+
+@dataclass(frozen=True)
+class Quotation:
+    span: Span
+    speaker: int | None  # an index into the entities
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"span": list(self.span), "speaker": self.speaker}
+
+
+@dataclass(frozen=True)
 class Resolution:
     """One document's clusters and pronouns."""
 
@@ -89,6 +113,7 @@ class Resolution:
     pronouns: tuple[Pronoun, ...]
     parse: Parse = field(repr=False, compare=False)
     rewrite_threshold: float = field(default=0.0, repr=False, compare=False)
+    people: tuple[Person, ...] = field(default=(), repr=False, compare=False)  # as listed
     # Where markup or noise was taken out: the same answers in what was left, and its map.
     in_prose: "tuple[Resolution, Prose] | None" = field(default=None, repr=False, compare=False)
 

@@ -44,6 +44,7 @@ class Request:
     outside_sentence: bool
     candidates: bool
     for_terminal: bool
+    entities: bool = False
 
 
 @dataclass(frozen=True)
@@ -123,7 +124,7 @@ def _answers(resolver: "Resolver", request: Request, records: Sequence[Record]) 
 
 
 def _answer(record: Record, result: Result, request: Request) -> Answer:
-    fields: dict[str, Any] = result.to_dict() | {"id": record.id}
+    fields: dict[str, Any] = result.to_dict(entities=request.entities) | {"id": record.id}
     if request.rewrite:
         fields |= result.rewrite(outside=_outside(record, request)).to_dict()
     line = json.dumps(fields | {k: v for k, v in record.others.items() if k not in fields})

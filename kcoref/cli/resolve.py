@@ -64,6 +64,9 @@ def resolve(
         typer.Option(min=1, metavar="N", help="Use N processes of one thread each."),
     ] = None,
     scheduler: options.Scheduler = None,
+    entities: Annotated[
+        bool, typer.Option("--entities", help="Add who is who, and each quotation's speaker.")
+    ] = False,
     gpu: options.Gpu = False,
     markup: options.MarkupOption = None,
     encoding: options.Encoding = None,
@@ -81,7 +84,9 @@ def resolve(
     records, are_files = read(), all(path != STANDARD_INPUT and path.is_file() for path in paths)
     chosen = _model(model, threshold, preference_table, names, gpu)
     for_terminal = output is None and sys.stdout.isatty()
-    request = Request(rewrite or outside_sentence, outside_sentence, candidates, for_terminal)
+    request = Request(
+        rewrite or outside_sentence, outside_sentence, candidates, for_terminal, entities
+    )
     threads = 1 if workers or scheduler is not None else usable_cores()
     processes = None if workers == 1 and scheduler is None else workers
     if processes is None and scheduler is None:
@@ -116,7 +121,7 @@ def resolve(
                 elif not for_terminal:
                     _print(answer.line)
                 elif answer.result:
-                    _show(answer, titled=answer.id != "1" or done > 0, explained=candidates)
+                    _show(answer, titled=answer.id != "1" or done > 0, request=request)
                 done, failed = done + 1, failed + (answer.error is not None)
                 if answer.error and (for_terminal or failed <= ERRORS_SHOWN):
                     _tell(str(answer.error), bar)
@@ -168,16 +173,20 @@ def _print(line: str) -> None:
         raise typer.Exit(CLOSED_PIPE) from None
 
 
-def _show(answer: Answer, *, titled: bool, explained: bool) -> None:
+def _show(answer: Answer, *, titled: bool, request: Request) -> None:
     from rich.console import Console
     from rich.text import Text
 
-    from kcoref.views.terminal import chains_view, explanation_view
+    from kcoref.views.terminal import chains_view, entities_view, explanation_view
 
     assert answer.result is not None
     console = Console()
     if titled:
         console.rule(Text(one_line(str(answer.id)), "bold"), style="dim", align="left")
-    console.print((explanation_view if explained else chains_view)(answer.result))
+    console.print((explanation_view if request.candidates else chains_view)(answer.result))
+    if request.entities:
+        console.print(
+            entities_view(answer.result.entities, answer.result.quotes, answer.result.text)
+        )
     if answer.rewritten is not None:
         console.print(Text("\nRewritten", "dim"), Text(printable(answer.rewritten)), sep="\n")

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from kcoref.corpora.assembly import distinct_clusters, file_stem, in_characters, speaker_turns
-from kcoref.document import Cluster, Coverage, Document, Gold, Span, Turn
+from kcoref.document import Cluster, Correction, Coverage, Document, Gold, Span, Turn
 from kcoref.errors import InputError
 from kcoref.io.json_lines import given_id, json_objects
 from kcoref.io.name_list import listed_people
+from kcoref.io.own_fields import markup_named
 
 VISIBLE = re.compile(r"\S")
 
@@ -45,6 +47,15 @@ def document_from_record(record: Mapping[str, Any], default_id: str = "") -> Doc
         gold=_gold(record, text),
         names=listed_people(record.get("names")),
     )
+
+
+def input_document(
+    record: Mapping[str, Any], default_id: str, markup: str | None = None
+) -> Document:
+    """With the keys that only resolving reads. The line's own markup comes first."""
+    document = document_from_record(record, default_id)
+    markup = markup_named(record.get("markup") or markup)
+    return replace(document, markup=markup, corrections=_corrections(record, document.text))
 
 
 def _clusters(record: Mapping[str, Any], text: str) -> tuple[Cluster, ...]:
@@ -153,3 +164,15 @@ def _gold(record: Mapping[str, Any], text: str) -> Gold | None:
 
 def _spans(record: Mapping[str, Any], key: str, text: str) -> tuple[Span, ...]:
     return tuple(_span(span, text, key) for span in _list(record.get(key) or (), f'"{key}"'))
+
+
+def _corrections(record: Mapping[str, Any], text: str) -> tuple[Correction, ...]:
+    corrections = []
+    for entry in _list(record.get("corrections") or (), '"corrections"'):
+        if not isinstance(entry, Mapping) or not {"span", "antecedent"} <= set(entry):
+            raise InputError('each of "corrections" must have a "span" and an "antecedent"')
+        span, other = _span(entry["span"], text, "corrections"), entry["antecedent"]
+        corrections.append(
+            Correction(span, None if other is None else _span(other, text, "corrections"))
+        )
+    return tuple(corrections)

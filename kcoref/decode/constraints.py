@@ -63,13 +63,16 @@ class ConstrainedEntities(Entities):
             traits = _Traits(several=mention.kind == "list")
             if found := self.occurrences.get(index):
                 traits = _Traits(found.person)
-                names[found.person].append(index)
             elif mention.kind == "pronoun":
                 pronouns = frozenset({third_person(scores.parse, mention.head)} - {""})
                 traits = _Traits(cast.voices.get(mention.head), pronouns)
+            if index in scores.fixed and scores.fixed[index].probability == 1:
+                traits = _Traits()  # a correction overrules the list
             self._traits.append(traits)
             if traits.person:
                 members[traits.person].append(index)
+            if traits.person and found:
+                names[traits.person].append(index)
         for person, mentions in members.items():
             for index in mentions:
                 self.join(mentions[0], index)
@@ -118,5 +121,6 @@ def _conflict(known: _Traits, other: _Traits) -> str:
 
 
 def _named_mentions(scores: Scores, cast: Cast) -> dict[int, Occurrence]:
-    by_head = {m.head: index for index, m in enumerate(scores.mentions) if m.kind != "list"}
+    latest_first = reversed(list(enumerate(scores.mentions)))  # a correction's own come last
+    by_head = {m.head: index for index, m in latest_first if m.kind != "list"}
     return {by_head[found.head]: found for found in cast.occurrences if found.head in by_head}

@@ -8,10 +8,12 @@ import numpy as np
 from kcoref.decode import calibration
 from kcoref.decode.boundaries import with_learned_boundaries
 from kcoref.decode.constraints import ConstrainedEntities, Constraints
+from kcoref.decode.corrections import with_corrections
 from kcoref.decode.couples import Couples
-from kcoref.decode.explanations import ConstrainedExplainer, Explainer
+from kcoref.decode.explanations import ConstrainedExplainer, Explainer, with_fixed_link
 from kcoref.decode.linking import Choice, Entities, Names, link
-from kcoref.document import Parse, Span
+from kcoref.decode.speakers import with_speaker_links
+from kcoref.document import Correction, Parse, Span
 from kcoref.knowledge import KnowledgeSource
 from kcoref.knowledge.kinds import Kinds
 from kcoref.models.shared.scores import Scores, total_scores
@@ -50,12 +52,19 @@ class Decoder:
         *,
         explain: bool = False,
         constraints: Constraints | None = None,
+        corrections: Sequence[Correction] = (),
     ) -> Resolution:
         """The arrays of `scores` are numpy's."""
-        scores = with_learned_boundaries(scores)
+        scores = self.prepared(scores, constraints)
+        scores = with_corrections(scores, corrections) if corrections else scores
         constraints = constraints.with_mentions_of(scores) if constraints else None
         linked = self.answer(scores, constraints)
         return self.result(scores, *linked, document_id, explain=explain, constraints=constraints)
+
+    def prepared(self, scores: Scores, constraints: Constraints | None = None) -> Scores:
+        """With the final spans, and the links that speakers fix."""
+        scores, cast = with_learned_boundaries(scores), constraints.cast if constraints else None
+        return with_speaker_links(scores, cast) if self.pool else scores
 
     def answer(
         self, scores: Scores, constraints: Constraints | None = None
@@ -76,10 +85,17 @@ class Decoder:
         for pronoun, choice in choices.items():
             members = [choice.candidate] if choice.candidate >= 0 else []
             couple = summed.get(entities.of(pronoun))
-            if couple and (pronoun in couples or names.nearest(pronoun, pronoun) is None):
+            if (
+                couple
+                and pronoun not in scores.fixed
+                and (pronoun in couples or names.nearest(pronoun, pronoun) is None)
+            ):
                 members, share = list(couple[0]), couple[1]
                 choice = Choice(members[0], share, share, True, {})
             found = [names.nearest(member, pronoun) for member in members]
+            is_corrected = pronoun in scores.fixed and scores.fixed[pronoun].probability == 1
+            if is_corrected and members and scores.mentions[members[0]].kind != "pronoun":
+                found = [members[0]]
             antecedents = () if None in found else tuple(n for n in found if n is not None)
             form = pronoun_form(scores.parse, scores.mentions[pronoun].head)
             signals = calibration.signals(
@@ -108,15 +124,25 @@ class Decoder:
         pronouns = []
         for answer in answers:
             fitted = calibration.probabilities(np.array(answer.signals), self.weights)
-            chance = 1.0 if answer.pronoun in entities.required else float(fitted)
+            known = scores.fixed.get(answer.pronoun)
+            is_corrected = (
+                known and known.probability == 1 and known.antecedent in answer.antecedents
+            )
+            chance = 1.0 if is_corrected or answer.pronoun in entities.required else float(fitted)
             probability = round(chance, 4) if answer.antecedents else 0.0
             given = answer.antecedents if answer.linked and probability >= self.threshold else ()
+            candidates = explainer.candidates(answer.pronoun) if explainer else None
+            if candidates is not None and known and (known.antecedent is None or answer.linked):
+                target = (
+                    None if known.antecedent is None else _quoted(parse, spans[known.antecedent])
+                )
+                candidates = with_fixed_link(candidates, known, target)
             pronouns.append(
                 Pronoun(
                     *_quoted(parse, spans[answer.pronoun]),
                     probability,
                     tuple(Antecedent(*_quoted(parse, spans[index])) for index in given),
-                    explainer.candidates(answer.pronoun) if explainer else None,
+                    candidates,
                 )
             )
         groups = (group for group in entities.groups().values() if len(group) > 1)
@@ -135,7 +161,7 @@ class Decoder:
         for pronoun, choice in choices.items():
             form = pronoun_form(scores.parse, scores.mentions[pronoun].head)
             couple = couples.before(pronoun) if form and form.gender == "any" else None
-            if couple is None:
+            if couple is None or pronoun in scores.fixed:
                 continue
             if choice.linked and (self.knows_singular_they or entities.uses_they(choice.candidate)):
                 continue

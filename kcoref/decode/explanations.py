@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from kcoref.decode.constraints import DECISIVE, ConstrainedEntities, Constraints
+from kcoref.document import Span
 from kcoref.knowledge import KnowledgeSource
-from kcoref.models.shared.scores import Scores, spread
+from kcoref.models.shared.scores import FixedLink, Scores, spread
 from kcoref.result import Candidate, Evidence
 
 NAMES = "names"  # the user's names and speakers, shown as one more source
@@ -99,8 +100,30 @@ class ConstrainedExplainer:
         return fact
 
 
-def _noted(candidate: Candidate, value: str, fact: str, score: float) -> Candidate:
-    knowledge = candidate.knowledge | {NAMES: Evidence(value, fact, 0.0, score)}
+def with_fixed_link(
+    candidates: Sequence[Candidate], known: FixedLink, target: tuple[Span, str] | None
+) -> tuple[Candidate, ...]:
+    """The link's target wins, or without one, every candidate loses."""
+    if target is None:
+        fact = "you have said that it has no antecedent"
+        return _ranked(
+            [
+                _noted(c, "ruled out", fact, 0.0 if c.pruned else -DECISIVE, known.source)
+                for c in candidates
+            ]
+        )
+    found = {candidate.span: candidate for candidate in candidates}
+    chosen = replace(found.get(target[0], Candidate(*target, 0.0, 0.0, False, {})), pruned=False)
+    found[target[0]] = _noted(
+        chosen, "fixed", f"{target[1]:.60} {known.fact}", DECISIVE, known.source
+    )
+    return _ranked(list(found.values()))
+
+
+def _noted(
+    candidate: Candidate, value: str, fact: str, score: float, source: str = NAMES
+) -> Candidate:
+    knowledge = candidate.knowledge | {source: Evidence(value, fact, 0.0, score)}
     return replace(
         candidate, knowledge=knowledge, knowledge_score=candidate.knowledge_score + score
     )

@@ -2,15 +2,17 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from kcoref.models.shared.pruning import softmax
-from kcoref.models.shared.scores import Scores
+from kcoref.models.shared.scores import FixedLink, Scores
 from kcoref.text.pronouns import names_nothing
 
 _NEGLIGIBLE = 1e-4
+_CONTINUES = 0.02  # of the softmax, which a pronoun of another entity seldom gives
+_TO_ALL = -2
 
 
 @dataclass(frozen=True)
@@ -70,22 +72,89 @@ def link(
         if entities.may_join(*apposition):
             entities.join(*apposition)
     choices: dict[int, Choice] = {}
+    fixed, barred = _join_fixed(scores, entities), _barred(scores)
+    overruled: dict[int, int] = {}  # a corrected pronoun -> what the model would have chosen
     for row, anaphor in enumerate(candidates.anaphors.tolist()):
         own = entities.adjusted(anaphor, candidates.table[row], total[row])
-        if (name := entities.required.get(anaphor)) is not None:
+        if scores.fixed:
+            is_barred = barred[candidates.table[row]]
+            own = np.where((is_barred == anaphor) | (is_barred == _TO_ALL), -np.inf, own)
+        if known := fixed.get(anaphor):
+            if mentions[anaphor].kind == "pronoun":
+                choices[anaphor] = _fixed_choice(known)
+                if known.probability == 1 and own.max() > 0:
+                    overruled[anaphor] = int(candidates.table[row, own.argmax()])
+        elif (name := entities.required.get(anaphor)) is not None:
             choices[anaphor] = Choice(name, 1.0, 1.0, True, {name: 1.0})
         elif mentions[anaphor].kind == "pronoun":
-            options = softmax(np.append(own, 0.0))
-            columns = np.flatnonzero(options[:-1] > _NEGLIGIBLE)
-            shares = dict(
-                zip(candidates.table[row, columns].tolist(), options[columns].tolist(), strict=True)
-            )
-            choice = choices[anaphor] = _choose(shares, options[-1], entities, choices, pool)
+            shares, nothing = _shares(candidates.table[row], own)
+            _follow_corrections(shares, overruled, entities)
+            choice = choices[anaphor] = _choose(shares, nothing, entities, choices, pool)
             if choice.linked:
                 entities.join(anaphor, choice.candidate)
         elif own[best := own.argmax()] > 0:
             entities.join(anaphor, int(candidates.table[row, best]))
+    for anaphor, known in fixed.items():  # no surer than its antecedent, which may come later
+        if (
+            anaphor in choices
+            and known.antecedent is not None
+            and (other := choices.get(known.antecedent))
+        ):
+            choices[anaphor] = replace(choices[anaphor], chain=known.probability * other.chain)
     return entities, choices
+
+
+def _shares(candidates: np.ndarray, scores: np.ndarray) -> tuple[dict[int, float], float]:
+    """Of the softmax: each candidate's, and that of having no antecedent."""
+    options = softmax(np.append(scores, 0.0))
+    columns = np.flatnonzero(options[:-1] > _NEGLIGIBLE)
+    shares = zip(candidates[columns].tolist(), options[columns].tolist(), strict=True)
+    return dict(shares), options[-1]
+
+
+def _follow_corrections(
+    shares: dict[int, float], overruled: dict[int, int], entities: Entities
+) -> None:
+    """A pronoun that continues a corrected one was scored under the same mistake. So what it gives
+    to the wrong entity's earlier mentions goes to the corrected pronoun."""
+    for corrected, wrong in overruled.items():
+        own, former = entities.of(corrected), entities.of(wrong)
+        since = sum(
+            share for m, share in shares.items() if m >= corrected and entities.of(m) == own
+        )
+        if own != former and since > _CONTINUES:
+            for mention in [m for m in shares if m < corrected and entities.of(m) == former]:
+                shares[corrected] = shares.get(corrected, 0.0) + shares.pop(mention)
+
+
+def _join_fixed(scores: Scores, entities: Entities) -> dict[int, FixedLink]:
+    """Gives those that hold."""
+    held = {}
+    for anaphor, known in scores.fixed.items():
+        other = anaphor if known.antecedent is None else known.antecedent
+        if known.probability == 1 or entities.may_join(anaphor, other):
+            entities.join(anaphor, other)
+            held[anaphor] = known
+    return held
+
+
+def _barred(scores: Scores) -> np.ndarray:
+    """(mentions + 1,) who may not link to each: its own antecedent, which would close a loop, or
+    anyone, to a pronoun that refers to nothing."""
+    barred = np.full(len(scores.mentions) + 1, -1)
+    for anaphor, known in scores.fixed.items():
+        if known.antecedent is not None:
+            barred[anaphor] = known.antecedent
+        elif scores.mentions[anaphor].kind == "pronoun":
+            barred[anaphor] = _TO_ALL
+    return barred
+
+
+def _fixed_choice(known: FixedLink) -> Choice:
+    if known.antecedent is None:
+        return Choice(-1, 0.0, 0.0, False, {})
+    chance = known.probability
+    return Choice(known.antecedent, chance, chance, True, {known.antecedent: chance})
 
 
 def _choose(

@@ -25,12 +25,17 @@ def _is_name(entry: Any) -> bool:
     return isinstance(entry, Mapping) and {"name"} <= set(entry) <= {"name", "pronouns", "aliases"}
 
 
+def _is_correction(entry: Any) -> bool:
+    return isinstance(entry, Mapping) and {"span", "antecedent"} <= set(entry)
+
+
 def _are_sentences(value: Any, record: Mapping[str, Any]) -> bool:
     has_text = record.get("text") is not None or record.get("document") is not None
     return not has_text or _each(value, lambda words: _each(words, lambda w: isinstance(w, str)))
 
 
 _SHAPES: dict[str, Callable[[Any, Mapping[str, Any]], bool]] = {
+    "corrections": lambda value, _: _each(value, _is_correction),
     "genre": lambda value, _: isinstance(value, str),
     "markup": lambda value, _: value == "" or is_markup(value),
     "names": lambda value, _: _each(value, _is_name),

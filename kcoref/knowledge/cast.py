@@ -15,6 +15,7 @@ class Cast:
     parse: Parse
     occurrences: Sequence[Occurrence]
     voices: Mapping[int, Person]  # the token of each I, me and my, and who says it
+    speakers: Mapping[str, Person]  # by label
 
 
 def cast_of(parse: Parse, names: Sequence[Person], lexicon: Lexicon) -> Cast | None:
@@ -34,7 +35,7 @@ def cast_of(parse: Parse, names: Sequence[Person], lexicon: Lexicon) -> Cast | N
     roster = Roster([*unlisted.values(), *people], lexicon) if unlisted else listed
     occurrences = roster.occurrences(parse)
     voices = dict(_voices(parse, speakers, occurrences)) if speakers else {}
-    return Cast(parse, occurrences, voices) if occurrences or voices else None
+    return Cast(parse, occurrences, voices, speakers) if occurrences or voices else None
 
 
 def _voices(

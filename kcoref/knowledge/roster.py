@@ -17,8 +17,9 @@ _ACTING = ("nsubj", "nsubjpass", "poss")
 _SUFFIXES = ("jr", "sr", "ii", "iii", "iv", "phd", "md")
 # The lexicon has seen these where first names stand, and so cannot tell them from one.
 _TITLES = frozenset(
-    "mr mrs ms mx dr prof professor sir dame lord captain judge king queen prince princess "  # noqa: SIM905
-    "aunt uncle doctor father mother brother sister general colonel sergeant officer ceo".split()
+    "mr mrs ms miss mx dr prof professor sir dame lord captain judge king queen prince "  # noqa: SIM905
+    "princess aunt uncle doctor father mother brother sister general colonel sergeant officer "
+    "ceo".split()
 )
 
 
@@ -35,6 +36,10 @@ def third_person(parse: Parse, token: int) -> str:
     """He, she, they or it for any of their forms, else the empty string."""
     form = pronoun_form(parse, token)
     return PRONOUN_OF_GENDER.get(form.gender, "") if form and form.person == 3 else ""
+
+
+def is_title(word: str, lexicon: Lexicon) -> bool:
+    return word in _TITLES or (lexicon.nouns.get(word) in HUMAN and word not in lexicon.first_names)
 
 
 class Roster:
@@ -100,8 +105,7 @@ class Roster:
         return [word for word in ends if len(word[0]) > 1 and word[0].isalpha()]
 
     def _is_title(self, word: str) -> bool:
-        is_role = self._lexicon.nouns.get(word) in HUMAN and word not in self._lexicon.first_names
-        return is_role or word in _TITLES
+        return is_title(word, self._lexicon)
 
     def _is_anothers(self, title: str, person: Person) -> bool:
         """Whether this is "Mrs." before the surname of a man."""

@@ -9,7 +9,7 @@ from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING, Any
 
-from kcoref.corpora import document_from_record
+from kcoref.corpora.jsonl import input_document
 from kcoref.decode.constraints import Constraints
 from kcoref.decode.source_spans import in_source
 from kcoref.document import LONGEST_TEXT, TOO_LONG, Document, Parse, Person
@@ -92,10 +92,12 @@ class Resolver:
         names: Names | None = None,
         speakers: Sequence[Any] | None = None,
         markup: str | None = None,
+        corrections: Sequence[Any] | None = None,
     ) -> Result:
         """`explain` adds each pronoun's candidates, with the numbers that decided among them.
-        `names` adds to those given to `load`. `speakers` and `markup` are as on an input line."""
-        document = _document(text, "1", markup, **{"speakers": speakers} if speakers else {})
+        `names` adds to those given to `load`. The others are as on an input line."""
+        given = {"speakers": speakers, "corrections": corrections}
+        document = _document(text, "1", markup, **{key: v for key, v in given.items() if v})
         return self.resolve_many([document], explain=explain, names=names)[0]
 
     def resolve_many(
@@ -165,19 +167,23 @@ class Resolver:
             scores = {pronoun: scored[parse] for pronoun, parse in own.items()}
             constraints = Constraints(cast, scores) if cast else None
             resolution = self._decoder.decode(
-                scores[""], document.id, explain=explain, constraints=constraints
+                scores[""],
+                document.id,
+                explain=explain,
+                constraints=constraints,
+                corrections=document.corrections,
             )
-            results.append(resolution)
+            results.append(replace(resolution, people=self._names + document.names))
         return results
 
 
 def _document(text: Text, default_id: str, markup: str | None, **fields: Any) -> Document:
-    """A line's own markup comes before the one for all."""
     if isinstance(text, Document):
+        if fields:
+            raise InputError(f"{' and '.join(fields)} go with a text, and not with a Document")
         return replace(text, markup=markup_named(markup)) if markup else text
     record = without_own_fields(text) if isinstance(text, Mapping) else {"text": text}
-    document = document_from_record(record | fields, default_id)
-    return replace(document, markup=markup_named(record.get("markup") or markup))
+    return input_document(record | fields, default_id, markup)
 
 
 @lru_cache(maxsize=2)

@@ -1,10 +1,11 @@
 """The result that users get. Its methods import late, so that `import kcoref` stays quick."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal
 
 from kcoref.document import Span
-from kcoref.result import Resolution
+from kcoref.result import Entity, Quotation, Resolution
 
 if TYPE_CHECKING:
     from kcoref.rewrite.edits import Rewriting
@@ -12,6 +13,29 @@ if TYPE_CHECKING:
 
 class Result(Resolution):
     """One document's clusters and pronouns."""
+
+    @property
+    def entities(self) -> tuple[Entity, ...]:
+        """Who and what the text mentions, in order of appearance."""
+        return self._who_is_who[0]
+
+    @property
+    def quotes(self) -> tuple[Quotation, ...]:
+        return self._who_is_who[1]
+
+    @cached_property
+    def _who_is_who(self) -> tuple[tuple[Entity, ...], tuple[Quotation, ...]]:
+        from kcoref.decode.entities import who_is_who
+
+        return who_is_who(self)
+
+    def to_dict(self, *, entities: bool = False) -> dict[str, Any]:
+        """The output line. `entities` adds those, and the quotations."""
+        line = super().to_dict()
+        if entities:
+            line["entities"] = [entity.to_dict() for entity in self.entities]
+            line["quotes"] = [quote.to_dict() for quote in self.quotes]
+        return line
 
     def rewrite(
         self, *, outside: Literal["sentence"] | Sequence[Span] | None = None

@@ -16,12 +16,11 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, Response
 from starlette.exceptions import HTTPException
 
-from kcoref.corpora import document_from_record
+from kcoref.corpora.jsonl import input_document
 from kcoref.document import Document
 from kcoref.errors import InputError
 from kcoref.io.files import usable_cores
 from kcoref.io.name_list import listed_people
-from kcoref.io.own_fields import markup_named
 from kcoref.runtime.resolver import Resolver
 from kcoref.runtime.result import Result
 from kcoref.service import schemas
@@ -129,8 +128,7 @@ def _check_explainable(texts: Sequence[str], max_bytes: int) -> None:
 
 
 def _document(line: schemas.InputLine, place: int = 1) -> Document:
-    document = document_from_record(line.model_dump(), str(place))
-    return replace(document, markup=markup_named(line.markup))
+    return input_document(line.model_dump(), str(place))
 
 
 def _documents(batch: schemas.Batch) -> list[Document]:
@@ -145,7 +143,7 @@ def _documents(batch: schemas.Batch) -> list[Document]:
 
 
 def _line(result: Result, given: schemas.InputLine, wishes: schemas.Wishes) -> dict[str, Any]:
-    line = result.to_dict() | ({} if given.id is None else {"id": given.id})
+    line = result.to_dict(entities=wishes.entities) | ({} if given.id is None else {"id": given.id})
     if wishes.rewrite or wishes.outside_sentence:
         by_sentence = wishes.outside_sentence and given.chunks is None
         line |= result.rewrite(outside="sentence" if by_sentence else given.chunks).to_dict()

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, StrictInt
 
 from kcoref.document import Span
-from kcoref.result import Antecedent, Evidence
+from kcoref.result import Antecedent, Entity, Evidence, Quotation
 
 
 class _Closed(BaseModel):
@@ -25,6 +25,11 @@ class Speaker(_Closed):
     name: str
 
 
+class Correction(_Closed):
+    span: tuple[StrictInt, StrictInt]
+    antecedent: tuple[StrictInt, StrictInt] | None
+
+
 class InputLine(_Closed):
     """Needs one of `text`, `document` and `sentences`."""
 
@@ -36,6 +41,7 @@ class InputLine(_Closed):
     genre: str | None = None
     markup: str | None = Field(None, description="text, markdown or html.")
     names: list[Name] | None = None
+    corrections: list[Correction] | None = None
     chunks: list[tuple[StrictInt, StrictInt]] | None = Field(
         None, description="With `rewrite`: only what points outside its chunk."
     )
@@ -43,6 +49,7 @@ class InputLine(_Closed):
 
 class Wishes(_Closed):
     explain: bool = Field(False, description="Add each pronoun's `candidates`.")
+    entities: bool = Field(False, description="Add `entities` and `quotes`.")
     rewrite: bool = Field(False, description="Add `rewritten` and `edits`.")
     outside_sentence: bool = Field(
         False, description="Rewrite only what points to another sentence."
@@ -91,6 +98,8 @@ class OutputLine(BaseModel):
     pronouns: list[Pronoun]
     rewritten: str = ""
     edits: list[Edit] = []
+    entities: list[Entity] = []
+    quotes: list[Quotation] = []
 
 
 class Results(BaseModel):

@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import count
 
-from kcoref.document import Document, Turn
+from kcoref.document import Correction, Document, Turn
 from kcoref.errors import warn
 from kcoref.io.html_markup import BREAK, LITERAL, html_replacements
 from kcoref.prose import STAND_IN, Prose, Replacement
 from kcoref.text.foreign import foreign_paragraphs
 from kcoref.text.noise import NOISES
+from kcoref.text.transcripts import labelled_turns
 
 _URL = re.compile(r"\b(?:https?://|www\.)[^\s<>\"`]*[^\s<>\"`.,;:!?)\]'’”*_]")
 _OPEN_END = re.compile(r"(?<=\w)(?= {0,3}(?:\n\n|\x1e|\Z))")
@@ -28,11 +29,14 @@ def extracted(document: Document) -> tuple[Document, Prose | None]:
         prose = prose.edited(foreign)
     if document.markup != "text":  # a heading, list item or cell is a sentence
         prose = prose.edited((*end.span(), " .") for end in _OPEN_END.finditer(prose.text))
-    elif prose.text == document.text:
-        return document, None
     turns = (Turn(prose.in_prose(turn.span), turn.speaker) for turn in document.turns)
-    spoken = tuple(turn for turn in turns if turn.span[0] < turn.span[1])
-    return replace(document, text=prose.text, turns=spoken), prose
+    spoken = tuple(t for t in turns if t.span[0] < t.span[1]) or labelled_turns(prose.text)
+    corrections = tuple(
+        Correction(prose.in_prose(span), other and prose.in_prose(other))
+        for span, other in document.corrections
+    )
+    read = replace(document, text=prose.text, turns=spoken, corrections=corrections)
+    return read, None if prose.text == document.text else prose
 
 
 def _without_markup(prose: Prose, markup: str) -> Prose:

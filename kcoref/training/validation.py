@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from kcoref.decode import calibration
-from kcoref.decode.boundaries import with_learned_boundaries
 from kcoref.decode.decoder import Answer, Decoder
 from kcoref.decode.linking import Entities
 from kcoref.document import Document
@@ -19,7 +18,7 @@ class Validation:
         self._documents: list[tuple[Document, Scores, Entities, list[Answer]]] = []
 
     def add(self, document: Document, scores: Scores, decoder: Decoder) -> None:
-        scores = with_learned_boundaries(scores)
+        scores = decoder.prepared(scores)
         self._documents.append((document, scores, *decoder.answer(scores)))
 
     def calibration(self, start: Sequence[float]) -> np.ndarray:

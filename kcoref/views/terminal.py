@@ -1,6 +1,6 @@
 """Results for a terminal. Users' words go in as `Text`, which rich never reads as markup."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rich import box
 from rich.console import Group, RenderableType
@@ -8,7 +8,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from kcoref.result import Candidate, Pronoun, Resolution
+from kcoref.result import Candidate, Entity, Pronoun, Quotation, Resolution
 from kcoref.views.display import Reasons, chain_numbers, label, one_line, reasons, runs
 
 CONTEXT = 40  # characters shown on each side of a pronoun
@@ -38,6 +38,23 @@ def explanation_view(result: Resolution) -> RenderableType:
     """The text, then for each pronoun the scores and facts that decided it."""
     parts = [part for pronoun in result.pronouns for part in _explanation(result, pronoun)]
     return Group(_coloured_text(result), *(parts or [Text("\nNo pronouns.", "dim")]))
+
+
+def entities_view(
+    entities: Sequence[Entity], quotes: Sequence[Quotation], text: str
+) -> RenderableType:
+    """The most mentioned first, then each quotation after its speaker."""
+    table = Table(
+        "entity", "kind", "pronouns", "mentions", "also", box=box.SIMPLE_HEAD, header_style="dim"
+    )
+    for entity in sorted(entities, key=lambda entity: -len(entity.mentions)):
+        cells = entity.kind, "/".join(entity.pronouns), str(len(entity.mentions))
+        table.add_row(Text(label(entity.name)), *cells, Text(label(", ".join(entity.aliases))))
+    said = Table.grid(padding=(0, 2))
+    for quote in quotes:
+        speaker = "?" if quote.speaker is None else entities[quote.speaker].name
+        said.add_row(Text(label(speaker), "bold"), Text(label(text[slice(*quote.span)])))
+    return Group(table if entities else Text("\nNo entities.", "dim"), said)
 
 
 def _colour(chain: int | None) -> str:

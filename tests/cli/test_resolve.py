@@ -161,3 +161,11 @@ def test_offsets_index_the_text_under_any_unicode(resolver, parts):
     for start, end in (span for cluster in result.clusters for span in cluster):
         assert 0 <= start < end <= len(text)
     assert result.pronouns[-1].span == (len(text) - 8, len(text) - 5)
+
+
+def test_entities_are_added_to_the_line_and_to_the_view(resolve, monkeypatch):
+    record = {"text": '"[b]Hi," said Ida Berg.', "entities": "mine"}
+    assert resolve([record]).lines[0]["entities"] == "mine"
+    assert resolve([record], "--entities").lines[0]["entities"][-1]["name"] == "Ida Berg"
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    assert all(part in resolve([record], "--entities").out for part in ("mentions", "person"))

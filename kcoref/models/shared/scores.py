@@ -1,8 +1,8 @@
 """A document's scores, as a model gives them to its loss and to decoding."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Protocol
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -24,6 +24,15 @@ class SecondLayer:
     attention: Array  # (kept, sources)
 
 
+class FixedLink(NamedTuple):
+    """A link that is known without the scores."""
+
+    antecedent: int | None
+    probability: float  # 1 for the user's word, which nothing overrules
+    source: str
+    fact: str  # about the antecedent
+
+
 @dataclass(frozen=True)
 class Scores:
     """Having no antecedent scores 0."""
@@ -35,6 +44,7 @@ class Scores:
     second_layer: SecondLayer | None = None
     edges: tuple[Array, Array] | None = None  # (mentions, reach) scores of each start and end
     appositions: Sequence[Apposition] = ()  # each is one entity from the start
+    fixed: Mapping[int, FixedLink] = field(default_factory=dict)  # by anaphor
 
 
 def spread(values: np.ndarray, mask: np.ndarray) -> np.ndarray:

@@ -1,0 +1,101 @@
+"""Clusters -> who is who in a text, and who says each quotation."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from kcoref.decode.entity_names import ProperName, fullest, proper_name
+from kcoref.document import Parse, Person, Span
+from kcoref.knowledge.kinds import Kinds
+from kcoref.knowledge.lexicon import HUMAN, load_lexicon
+from kcoref.knowledge.roster import Roster, third_person
+from kcoref.result import Entity, Quotation, Resolution
+from kcoref.text.attribution import speakers_of, tag_subject
+from kcoref.text.mentions import Mention, detect_mentions, mention_at
+from kcoref.text.quotes import find_quotes
+
+Listing = tuple[tuple[Entity, ...], tuple[Quotation, ...]]
+
+
+def who_is_who(resolution: Resolution) -> Listing:
+    """Every cluster, and whatever is mentioned once by name or as a speaker."""
+    if resolution.in_prose:
+        read, prose = resolution.in_prose
+        entities, quotes = who_is_who(read)
+        return (
+            tuple(replace(e, mentions=tuple(map(prose.in_source, e.mentions))) for e in entities),
+            tuple(replace(quote, span=prose.in_source(quote.span)) for quote in quotes),
+        )
+    parse, found = resolution.parse, find_quotes(resolution.parse)
+    tags = {tag_subject(parse, found, index) for index in range(len(found))}
+    groups = _groups(resolution, tags)
+    entities = _described(parse, groups, resolution.people)
+    quoted = {token for quote in found for token in range(*quote.tokens)}
+    speaking = {
+        mention.head: index
+        for index, mentions in enumerate(groups)
+        for mention in mentions
+        if mention.head in tags or (entities[index].kind == "person" and mention.head not in quoted)
+    }
+    speakers = speakers_of(parse, found, speaking.get)
+    spans = (parse.char_span(quote.tokens) for quote in found)
+    return entities, tuple(map(Quotation, spans, speakers))
+
+
+def _groups(resolution: Resolution, speakers: set[int | None]) -> list[list[Mention]]:
+    parse = resolution.parse
+    groups = [[mention_at(parse, parse.token_span(s)) for s in c] for c in resolution.clusters]
+    taken = {mention.head for group in groups for mention in group if mention.kind != "list"}
+    for mention in detect_mentions(parse):
+        is_listed = mention.kind == "proper" or (
+            mention.head in speakers and mention.kind != "list"
+        )
+        if is_listed and mention.head not in taken:
+            groups.append([mention])
+    return sorted(groups)
+
+
+def _described(
+    parse: Parse, groups: Sequence[Sequence[Mention]], people: Sequence[Person]
+) -> tuple[Entity, ...]:
+    lexicon = load_lexicon()
+    listed = {found.head: found.person for found in Roster(people, lexicon).occurrences(parse)}
+    kinds, entities, best = Kinds(lexicon), [], []
+    for mentions in groups:
+        person = next(
+            (listed[m.head] for m in mentions if m.head in listed and m.kind != "list"), None
+        )
+        used = Counter(third_person(parse, m.head) for m in mentions if m.kind == "pronoun")
+        pronouns = (person and person.pronouns) or tuple(p for p, _ in used.most_common() if p)
+        kind = _kind([kinds.of(parse, m) for m in mentions if m.kind != "list"], pronouns)
+        kind = "group" if any(mention.kind == "list" for mention in mentions) else kind
+        proper = (mention for mention in mentions if mention.kind == "proper")
+        names = [proper_name(parse, m, lexicon, is_person=kind == "person") for m in proper]
+        name = fullest(names) if names else ProperName(*[_description(parse, mentions)] * 2)
+        best.append(ProperName(person.name, person.name) if person else name)
+        spans = tuple(parse.char_span(mention.span) for mention in mentions)
+        written = tuple(dict.fromkeys(name.titled for name in names))
+        entities.append(Entity("", written, kind, pronouns, spans))
+    titles = Counter(name.bare for name in set(best))
+    chosen = (name.titled if titles[name.bare] > 1 else name.bare for name in best)
+    return tuple(
+        replace(entity, name=name, aliases=tuple(a for a in entity.aliases if a != name))
+        for entity, name in zip(entities, chosen, strict=True)
+    )
+
+
+def _kind(votes: Sequence[str], pronouns: Sequence[str]) -> str:
+    counts = Counter("person" if vote in HUMAN else vote for vote in votes if vote != "unknown")
+    if "it" in pronouns[:1]:  # it tells only that this is nobody
+        counts.pop("person", None)
+    for kind in ("animal", "group") if "it" in pronouns else ("animal",):
+        if counts[kind] and counts[kind] + counts["thing"] >= counts["person"] / 2:
+            return kind
+    return counts.most_common(1)[0][0] if counts else "unknown"
+
+
+def _description(parse: Parse, mentions: Sequence[Mention]) -> str:
+    """The first noun phrase, up to its head; else the first pronoun."""
+    first = next((mention for mention in mentions if mention.kind != "pronoun"), mentions[0])
+    span: Span = first.start, first.end if first.kind == "list" else first.head + 1
+    return " ".join(parse.text[slice(*parse.char_span(span))].split())

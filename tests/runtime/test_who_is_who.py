@@ -1,0 +1,49 @@
+import pytest
+import spacy
+
+from kcoref.text.pipelines import pipeline_path
+from kcoref.text.transcripts import labelled_turns
+
+TEXT = "Rain fell. The old porter thanked Ingrid Berg, and she paid him."
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "Ingrid: I have your map.\r\n[10:02] Viktor: My map? Thank you.",
+            "Ingrid Viktor Viktor Ingrid",
+        ),
+        ('Ingrid slept.\n\n"I took your map," Viktor told Olga.', "Viktor Olga"),
+    ],
+)
+def test_i_and_you_follow_the_speakers(bundled, text, expected):
+    found = [a.text for pronoun in bundled.resolve(text).pronouns for a in pronoun.antecedents]
+    assert found == expected.split()
+
+
+@pytest.mark.parametrize(
+    "text", ["Name: Ida\nAge: 5\nTown: Oslo", "Note: you may go.\nWarning: you may not."]
+)
+def test_headings_are_no_speakers(text):
+    assert labelled_turns(text) == ()
+
+
+def test_entities_come_only_when_asked_for_and_index_the_text_as_given(bundled):
+    result = bundled.resolve('<p>"Hello," said <b>Ingrid</b>.', markup="html")
+    assert "entities" not in result.to_dict()
+    line = result.to_dict(entities=True)
+    assert line["quotes"] == [{"span": [3, 11], "speaker": 0}]
+    assert (line["entities"][0]["name"], line["entities"][0]["mentions"]) == ("Ingrid", [[20, 26]])
+
+
+def test_the_spacy_component_survives_merging_and_excerpts():
+    nlp = spacy.load(pipeline_path("en_core_web_sm"))
+    nlp.add_pipe("kcoref", config={"entities": True})
+    expected = [["The old porter", "him"], ["Ingrid Berg", "she"]]
+    excerpt = nlp(TEXT)[3:].as_doc(copy_user_data=True)
+    assert [[span.text for span in cluster] for cluster in excerpt._.kcoref_clusters] == expected
+    assert excerpt._.kcoref["entities"][0]["mentions"][0] == [0, 14]
+    nlp.add_pipe("merge_noun_chunks")
+    (cluster,) = nlp("Ingrid lost her map.")._.kcoref_clusters
+    assert [span.text for span in cluster] == ["Ingrid", "her map"]
