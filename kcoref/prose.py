@@ -20,6 +20,7 @@ class Prose:
     ends: np.ndarray  # (characters,) equal to the start, for one that was put in
     markup: str = "text"
     raw_html: tuple[Span, ...] = ()  # the blocks of Markdown that are HTML
+    frozen: tuple[Span, ...] = ()  # prose in the source that must not be edited
     literals: Mapping[str, str] = field(default_factory=dict)  # a stand-in word -> code or a URL
 
     @staticmethod
@@ -54,6 +55,10 @@ class Prose:
     def in_prose(self, span: Span) -> Span:
         start, end = self.starts.searchsorted(span).tolist()
         return start, end
+
+    def with_literals(self, text: str) -> str:
+        """Words of the prose, with code and URLs back in the place of their stand-ins."""
+        return STAND_IN.sub(lambda word: self.literals.get(word[0].capitalize(), word[0]), text)
 
     def is_unbroken(self, span: Span) -> bool:
         """Whether nothing was taken out between these characters."""

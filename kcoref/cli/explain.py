@@ -49,7 +49,7 @@ def explain(
     own = [names, preference_table]
     paths = input_paths(files, None, text_field, own) if files or text is None else []
     if html and files and is_our_page(html):  # an earlier run's, in an input folder
-        paths = [path for path in paths if path in files or not path.samefile(html)] or paths
+        paths = [path for path in paths if not path.samefile(html) or path in files] or paths
     require_apart(html, [*paths, *own], "--html")
     reading = {"format": input_format, "text_field": text_field, "id_field": id_field}
     records = read_records(paths, text, markup=markup, encoding=encoding, **reading)

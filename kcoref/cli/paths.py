@@ -16,9 +16,10 @@ def input_paths(
     """`own` are the names file and the table. They, and an earlier run's output, may lie in an
     input folder, and are no input."""
     given = files or [STANDARD_INPUT]
+    named = set(given)
     is_earlier = output is not None and output.is_file() and _is_output(output, text_field)
     passed_over = {os.path.realpath(path) for path in (*own, is_earlier and output) if path}
-    paths = [p for p in input_files(given) if p in given or os.path.realpath(p) not in passed_over]
+    paths = [p for p in input_files(given) if p in named or os.path.realpath(p) not in passed_over]
     require_apart(output, [*paths, *own], "--output")
     if not paths:
         raise InputError("holds no input, but only files of this command's own", given[0])
@@ -32,7 +33,7 @@ def _is_output(path: Path, text_field: str) -> bool:
         return False
     if first is None:
         return True
-    keys = set(first)
-    return text_field not in keys and (
-        {"clusters", "pronouns"} <= keys or {"line", "error"} <= keys
-    )
+    keys = {key.strip().lower() for key in first}
+    if not keys.isdisjoint([text_field.lower(), "document", "sentences"]):
+        return False
+    return {"clusters", "pronouns"} <= keys or keys - {"file"} == {"id", "line", "error"}

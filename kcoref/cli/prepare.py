@@ -8,7 +8,7 @@ import typer
 
 from kcoref.cli import options
 from kcoref.io.files import require_unused
-from kcoref.runtime.bundle import bundle_folder
+from kcoref.runtime.bundle import bundle_folder, shipped_folder
 
 
 def prepare(
@@ -20,8 +20,8 @@ def prepare(
     from kcoref.runtime import preparing
 
     require_unused(folder)
-    # An empty folder that is named after the model must not be taken for it.
-    if folder.exists():
-        folder.rmdir()
-    preparing.prepare(bundle_folder(model), folder.resolve(), gpu=gpu)
+    bundle = bundle_folder(model)
+    if bundle.resolve() == folder.resolve():  # the empty folder is named after the model
+        bundle = shipped_folder(bundle)
+    preparing.prepare(bundle, folder.resolve(), gpu=gpu)
     print(f"Wrote {folder}.", file=sys.stderr)

@@ -18,6 +18,7 @@ def with_corrections(scores: Scores, corrections: Sequence[Correction]) -> Score
     by_span = {mention.span: index for index, mention in enumerate(mentions)}
     by_key = {mention.key: index for index, mention in enumerate(mentions)}
     named: dict[Span, int] = {}
+    taken: set[int] = set()
 
     def index_of(characters: Span) -> int:
         tokens = without_possessive_marker(parse, parse.token_span(characters))
@@ -26,11 +27,12 @@ def with_corrections(scores: Scores, corrections: Sequence[Correction]) -> Score
         if tokens not in named:
             mention = mention_at(parse, tokens)
             index = by_span.get(tokens, by_key.get(mention.key))
-            if index is None or index in named.values():
+            if index is None or index in taken:
                 index = len(mentions)
                 mentions.append(mention)
             mentions[index] = mentions[index]._replace(start=tokens[0], end=tokens[1])
             named[tokens] = index
+            taken.add(index)
         return named[tokens]
 
     def quoted(index: int) -> str:
@@ -47,8 +49,9 @@ def with_corrections(scores: Scores, corrections: Sequence[Correction]) -> Score
     entities = Entities(len(mentions))
     for own, other in links.items():
         entities.join(own, own if other is None else other)
+    groups = entities.groups()
     for own in (own for own, other in links.items() if other is None):
-        for mate in (mate for mate in named.values() if entities.of(mate) == entities.of(own)):
+        for mate in groups[entities.of(own)]:
             names_it = mentions[own].kind == "pronoun" != mentions[mate].kind
             if names_it or mentions[mate].end <= mentions[own].start:
                 raise InputError(

@@ -9,6 +9,7 @@ from kcoref.document import Parse, Person, Span
 from kcoref.knowledge.kinds import Kinds
 from kcoref.knowledge.lexicon import HUMAN, load_lexicon
 from kcoref.knowledge.roster import Roster, third_person
+from kcoref.prose import Prose
 from kcoref.result import Entity, Quotation, Resolution
 from kcoref.text.attribution import speakers_of, tag_subject
 from kcoref.text.mentions import Mention, detect_mentions, mention_at
@@ -23,7 +24,7 @@ def who_is_who(resolution: Resolution) -> Listing:
         read, prose = resolution.in_prose
         entities, quotes = who_is_who(read)
         return (
-            tuple(replace(e, mentions=tuple(map(prose.in_source, e.mentions))) for e in entities),
+            tuple(_in_source(entity, prose) for entity in entities),
             tuple(replace(quote, span=prose.in_source(quote.span)) for quote in quotes),
         )
     parse, found = resolution.parse, find_quotes(resolution.parse)
@@ -40,6 +41,12 @@ def who_is_who(resolution: Resolution) -> Listing:
     speakers = speakers_of(parse, found, speaking.get)
     spans = (parse.char_span(quote.tokens) for quote in found)
     return entities, tuple(map(Quotation, spans, speakers))
+
+
+def _in_source(entity: Entity, prose: Prose) -> Entity:
+    name, *aliases = map(prose.with_literals, (entity.name, *entity.aliases))
+    mentions = tuple(map(prose.in_source, entity.mentions))
+    return replace(entity, name=name, aliases=tuple(aliases), mentions=mentions)
 
 
 def _groups(resolution: Resolution, speakers: set[int | None]) -> list[list[Mention]]:

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from kcoref.text.pronouns import names_nothing
 
 _NEGLIGIBLE = 1e-4
 _CONTINUES = 0.02  # of the softmax, which a pronoun of another entity seldom gives
+_LATEST_CORRECTIONS = 20  # earlier ones are beyond a pronoun's candidates
 _TO_ALL = -2
 
 
@@ -117,7 +119,7 @@ def _follow_corrections(
 ) -> None:
     """A pronoun that continues a corrected one was scored under the same mistake. So what it gives
     to the wrong entity's earlier mentions goes to the corrected pronoun."""
-    for corrected, wrong in overruled.items():
+    for corrected, wrong in islice(reversed(overruled.items()), _LATEST_CORRECTIONS):
         own, former = entities.of(corrected), entities.of(wrong)
         since = sum(
             share for m, share in shares.items() if m >= corrected and entities.of(m) == own

@@ -15,11 +15,17 @@ def in_source(resolution: Resolution, prose: Prose) -> Resolution:
         start, end = span = prose.in_source(mention.span)
         return replace(mention, span=span, text=prose.source[start:end])
 
+    def explained(candidate: Candidate) -> Candidate:
+        facts = {
+            n: replace(e, fact=prose.with_literals(e.fact)) for n, e in candidate.knowledge.items()
+        }
+        return replace(moved(candidate), knowledge=facts)
+
     pronouns = (
         replace(
             moved(pronoun),
             antecedents=tuple(map(moved, pronoun.antecedents)),
-            candidates=pronoun.candidates and tuple(map(moved, pronoun.candidates)),
+            candidates=pronoun.candidates and tuple(map(explained, pronoun.candidates)),
         )
         for pronoun in resolution.pronouns
     )

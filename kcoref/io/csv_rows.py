@@ -15,17 +15,21 @@ _MOST_TITLE_LINES = 50
 
 
 def csv_rows(lines: Lines, text_field: str, longest_cell: int) -> Fields:
-    """The header is the first line that has the text's column."""
+    """The header is the first line that has the text's column and fits the row under it."""
     csv.field_size_limit(max(csv.field_size_limit(), longest_cell))
     head = list(islice(lines, _MOST_TITLE_LINES))
-    for above, (_, line) in enumerate(head, 1):
-        for separator in sorted(_SEPARATORS, key=line.count, reverse=True):
-            header = _cells(line, separator)
-            if text_field.lower() in (cell.lower() for cell in header):
-                # In a file of one column, a comma is part of the text.
-                separator = separator if len(header) > 1 else "\x1f"
-                rest = chain(head[above:], lines)
-                return _rows(rest, header, separator, spaced=f"{separator} " in line)
+    headers = [
+        (above, separator, header)
+        for above, (_, line) in enumerate(head, 1)
+        for separator in sorted(_SEPARATORS, key=line.count, reverse=True)
+        if text_field.lower() in map(str.lower, header := _cells(line, separator))
+    ]
+    fitting = [found for found in headers if _fits_next_row(head, *found)]
+    for above, separator, header in (fitting or headers)[:1]:
+        spaced = f"{separator} " in head[above - 1][1]
+        # In a file of one column, a comma is part of the text.
+        separator = separator if len(header) > 1 else "\x1f"
+        return _rows(chain(head[above:], lines), header, separator, spaced=spaced)
     first = next((line.strip() for _, line in head if line.strip()), "")
     if not first:
         return iter(())
@@ -33,6 +37,15 @@ def csv_rows(lines: Lines, text_field: str, longest_cell: int) -> Fields:
         f'no column "{text_field}" in the header ({first!r:.80}); --text-field names the column '
         "of the text"
     )
+
+
+def _fits_next_row(
+    head: list[tuple[int, str]], above: int, separator: str, header: list[str]
+) -> bool:
+    rows = csv.reader(
+        (line for _, line in head[above:]), delimiter=separator, skipinitialspace=True
+    )
+    return len(header) > 1 and len(next(filter(any, rows), header)) == len(header)
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -53,6 +66,9 @@ def _rows(lines: Lines, header: list[str], separator: str, *, spaced: bool) -> F
         taken.clear()
         try:
             cells = next(rows)
+            widths = {line.count("\t") + 1 for _, line in taken}
+            if separator == "\t" and len(taken) > 1 and widths == {len(header)}:
+                raise csv.Error  # whole rows, between two marks that are text
         except StopIteration:
             return
         except csv.Error as error:

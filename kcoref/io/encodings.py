@@ -1,6 +1,8 @@
 """How a file's bytes are text, or what they are instead."""
 
+import lzma
 import re
+import zlib
 from contextlib import suppress
 from typing import Any
 
@@ -30,9 +32,10 @@ def detected_encoding(file: Any) -> str:
     if len(sample) >= 4096:  # it may end inside a character
         sample = _first_telling_block(file) if file.seekable() else sample
         sample = sample[: (max(map(sample.rfind, b"\n ")) + 1 or len(sample)) // 2 * 2]
-    with suppress(UnicodeDecodeError):
-        sample.decode()
-        return "utf-8-sig"  # never left to a guess
+    as_utf8 = sample.decode(errors="replace")
+    stray = as_utf8.count("\ufffd") - sample.count("\ufffd".encode())
+    if 2 * stray <= len(as_utf8) - len(as_utf8.encode("ascii", "ignore")):
+        return "utf-8-sig"  # never left to a guess; a stray byte spoils only its own line
     from charset_normalizer import from_bytes
 
     best = from_bytes(sample, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
@@ -42,7 +45,7 @@ def detected_encoding(file: Any) -> str:
 def _first_telling_block(file: Any) -> bytes:
     """ASCII fits any encoding."""
     start, block = file.tell(), b""
-    with suppress(EOFError):  # a cut archive is reported where its records end
+    with suppress(EOFError, OSError, zlib.error, lzma.LZMAError):  # told where the records end
         for _ in range(_MOST_BLOCKS):
             if not (block := file.read(_BLOCK) + file.readline(_BLOCK)) or not block.isascii():
                 break

@@ -107,7 +107,9 @@ def destination(path: Path) -> Path:
 
 
 def require_unused(folder: Path) -> None:
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+    if folder.exists() and (
+        not folder.is_dir() or any(file.name != ".partial" for file in folder.iterdir())
+    ):
         raise InputError("is in the way; choose a new or empty folder", folder)
 
 

@@ -18,7 +18,8 @@ _INLINE = frozenset(
     "a abbr b bdi bdo big cite data del dfn em font i img ins mark nobr q ruby s small span "  # noqa: SIM905
     "strike strong sub sup time u wbr rp rt math svg".split()
 )
-_NOT_AS_WRITTEN = re.compile(r"&(?:#\d{1,8}|#[xX][\da-fA-F]{1,8}|[a-zA-Z]\w{1,31});?|\s{2,}")
+_ENDED_BY_BLOCKS = CODE | {"rp", "rt", "sup"}
+_NOT_AS_WRITTEN = re.compile(r"&(?:#\d{1,8}|#[xX][\da-fA-F]{1,8}|[a-zA-Z]\w{1,31});?|\s{2,}|[\r\n]")
 
 
 def in_place_of(tag: str) -> str:
@@ -70,8 +71,17 @@ def html_replacements(text: str) -> Iterator[Replacement]:
     for (start, kind, tag), (end, _, _) in pairwise(events):
         if skipped:
             depth += (tag == skipped) * ((kind == "open") - (kind == "close"))
-            if not depth:
-                yield since, end, LITERAL if skipped in CODE else in_place_of(skipped)
+            # An inline element that is left open ends with the one around it.
+            is_left_open = (
+                kind == "close"
+                and skipped in _ENDED_BY_BLOCKS
+                and (tag == "ruby" or in_place_of(tag) == BREAK)
+            )
+            if not depth or is_left_open:
+                last = start if is_left_open else end
+                yield since, last, LITERAL if skipped in CODE else in_place_of(skipped)
+                if is_left_open:
+                    yield start, end, in_place_of(tag)
                 skipped = ""
         elif kind == "open" and (tag in CODE or tag in HIDDEN):
             skipped, since, depth = tag, start, 1

@@ -11,9 +11,11 @@ import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
-from itertools import chain, islice
+from functools import partial
+from io import BytesIO
+from itertools import chain
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 from kcoref.errors import InputError
 from kcoref.io.files import destination, replacing
@@ -29,6 +31,24 @@ class Outcome(bytes, Enum):
     UNSETTLED = b"?"  # it failed for lack of memory or the like, so a later run tries again
 
 
+class _Progress:
+    """How far a journal's entries fit the input."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self.count = self.failures = self.end = 0
+        self.unsettled: dict[int, Any] = {}  # items, by place
+
+    def takes(self, item: Any, fits: Callable[[bytes], bool]) -> bool:
+        if not fits(entry := self._file.readline()):
+            return False
+        if entry.startswith(Outcome.UNSETTLED, _DIGEST):
+            self.unsettled[self.count] = item
+        self.failures += entry.startswith(Outcome.FAILED, _DIGEST)
+        self.count, self.end = self.count + 1, self.end + len(entry)
+        return True
+
+
 class Journal:
     def __init__(self, path: Path, settings: str) -> None:
         self.kept = self.kept_failures = self.forgotten = self.resumed = 0
@@ -38,7 +58,7 @@ class Journal:
         self._end: int | None = 0  # of what is kept, until the rest has been cut off
         self._retried: list[int] = []  # the places of the unsettled lines that are still to come
         self._settled: dict[int, bytes] = {}
-        self._has_succeeded = False
+        self._has_succeeded = self._lacks_input = False
         self._file = self._partial.open("a+b")
         try:
             _lock(self._file)
@@ -48,27 +68,28 @@ class Journal:
 
     def remaining(self, items: Iterable[Item], key_of: Callable[[Item], str]) -> Iterator[Item]:
         """The items that no earlier run has settled. Each must then be added, in this order."""
-        items, end, retried = iter(items), 0, []
-        rest = list(islice(items, 1)) if self._earlier.exists() else []
-        if rest:
-            self._restore(key_of(rest[0]))
-        items, rest = chain(rest, items), []
-        self._file.seek(0)
-        for place, entry in enumerate(self._file):
-            rest = list(islice(items, 1))
-            if not rest or not self._fits(entry, key_of(rest[0])):
-                self.forgotten = sum(e.endswith(b"\n") for e in chain([entry], self._file))
-                break
-            if entry.startswith(Outcome.UNSETTLED, _DIGEST):
-                retried += rest
-                self._retried.append(place)
-            else:
-                self.kept += 1
-                self.kept_failures += entry.startswith(Outcome.FAILED, _DIGEST)
-            rest, end = [], end + len(entry)
-        self._end, self._has_succeeded = end, self.kept > self.kept_failures
-        self.resumed = self.kept + len(retried)
-        return chain(retried, rest, items)
+        items, rest = iter(items), []
+        if not self._size() and not self._earlier.exists():
+            return items
+        with self._earlier.open("rb") if self._earlier.exists() else BytesIO() as earlier:
+            self._file.seek(0)
+            own = _Progress(self._file)
+            fitting = [own, _Progress(earlier)]
+            for item in items:
+                fits = partial(self._fits, key=key_of(item))
+                if not (still := [progress for progress in fitting if progress.takes(item, fits)]):
+                    rest = [item]
+                    break
+                fitting = still
+        if (best := fitting[0]) is not own:
+            self._swap()
+        self._file.seek(best.end)
+        self.forgotten = sum(entry.endswith(b"\n") for entry in self._file)
+        self._end, self._retried, self.resumed = best.end, list(best.unsettled), best.count
+        self.kept, self.kept_failures = best.count - len(best.unsettled), best.failures
+        self._has_succeeded = self.kept > self.kept_failures
+        self._lacks_input = bool(self.forgotten) and not rest
+        return chain(best.unsettled.values(), rest, items)
 
     def add(self, key: str, line: str, outcome: Outcome) -> None:
         self._has_succeeded |= outcome is Outcome.GOOD
@@ -96,7 +117,7 @@ class Journal:
         finally:
             scratch.unlink(missing_ok=True)
         self._file.truncate(0)
-        if self._has_succeeded:
+        if self._has_succeeded and not self._lacks_input:
             self._earlier.unlink(missing_ok=True)
 
     def close(self) -> None:
@@ -116,16 +137,14 @@ class Journal:
         self._file.truncate()
         self._end = None
 
-    def _restore(self, first_key: str) -> None:
-        self._file.seek(0)
-        if self._fits(self._file.readline(), first_key):
-            return
-        with self._earlier.open("rb") as earlier:
-            if self._fits(earlier.readline(), first_key):
-                earlier.seek(0)
-                self._file.truncate(0)
+    def _swap(self) -> None:
+        with replacing(self._earlier) as scratch, scratch.open("wb") as copy:
+            self._file.seek(0)
+            shutil.copyfileobj(self._file, copy)
+            self._file.truncate(0)
+            with self._earlier.open("rb") as earlier:
                 shutil.copyfileobj(earlier, self._file)
-                self._file.flush()
+            self._file.flush()
 
     def _size(self) -> int:
         return os.fstat(self._file.fileno()).st_size

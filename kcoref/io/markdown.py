@@ -27,16 +27,17 @@ _FRONT_MATTER = re.compile(
     r"(?s:.*?)^(\1|\.\.\.)[ \t]*\r?$",
     re.MULTILINE,
 )
+_LABEL = "\0label"
 _LINE_END = re.compile(r"\r\n?|\n")
 _TAG = re.compile(r"<(/?)([a-zA-Z][\w-]*)")
 
 
-def markdown_replacements(text: str) -> tuple[list[Replacement], tuple[Span, ...]]:
-    """Also the blocks that are HTML."""
+def markdown_replacements(text: str) -> tuple[list[Replacement], list[Span], list[Span]]:
+    """Also the blocks that are HTML, and the labels of links that must match a definition."""
     skipped = found.end() if (found := _FRONT_MATTER.match(text)) else int(text[:1] == "\ufeff")
     lines = [skipped, *(end.end() for end in _LINE_END.finditer(text, skipped)), len(text)]
     references: dict[str, Any] = {}
-    replacements, raw_html, done = [], [], 0
+    replacements, raw_html, labels, done = [], [], [], 0
     tokens = _parser().parse(text[skipped:], references)
     for above, token in zip([None, *tokens], tokens, strict=False):
         if token.type not in ("inline", "html_block") or not token.map:
@@ -57,13 +58,15 @@ def markdown_replacements(text: str) -> tuple[list[Replacement], tuple[Span, ...
             raw_html.append((start, end))
         inner = html_replacements(block) if token.type != "inline" else _inline(block, references)
         own = [(start + a, start + b, new) for a, b, new in inner]
-        own += [(*gap, " ") for gap in gaps]
+        labels += [(a, b) for a, b, new in own if new == _LABEL]
+        own = [replacement for replacement in own if replacement[2] != _LABEL]
+        own += [(*gap, "\n" if token.type == "inline" else " ") for gap in gaps]
         replacements += [
             (done, start, NEXT_CELL if is_in_row else BREAK),
             *sorted(own, key=lambda r: (r[0], -r[1])),
         ]
         done = end
-    return [*replacements, (done, len(text), BREAK)], tuple(raw_html)
+    return [*replacements, (done, len(text), BREAK)], raw_html, labels
 
 
 def _located(
@@ -87,6 +90,8 @@ def _inline(block: str, references: dict[str, Any]) -> Iterator[Replacement]:
     skipped, since = "", 0
     for token in filter(lambda token: "span" in token.meta, tokens):
         start, end = token.meta["span"]
+        if "label" in token.meta:
+            yield start, token.meta["label"], _LABEL
         tag = _TAG.match(token.content) if token.type == "html_inline" else None
         name = tag[2].lower() if tag else ""
         if skipped:
@@ -113,6 +118,8 @@ def _noting_spans(name: str, rule: Callable[..., bool], state: Any, silent: bool
     if name == "link" and new:
         label_end = state.md.helpers.parseLinkLabel(state, start, True)
         new[0].meta["span"], new[-1].meta["span"] = (start, start + 1), (label_end, end)
+        if state.src[label_end:end] in ("]", "][]"):
+            new[0].meta["label"] = label_end
     elif name in ("emphasis", "strikethrough"):  # a token for each mark, or pair of tildes
         for token in new:
             token.meta["span"] = start, start + len(token.content)

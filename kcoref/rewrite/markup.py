@@ -2,8 +2,10 @@
 
 import html
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
 
+from kcoref.document import Span
 from kcoref.prose import STAND_IN, Prose
 from kcoref.rewrite.english import Change
 
@@ -18,15 +20,19 @@ def in_source(changes: Sequence[Change], prose: Prose) -> list[Change]:
     moved = []
     for span, text, sources in changes:
         place = prose.in_source(span)
-        in_block = any(start <= place[0] < end for start, end in prose.raw_html)
+        in_block = _is_in(prose.raw_html, place[0])
         literals = [prose.literals.get(word.capitalize(), "") for word in STAND_IN.findall(text)]
         would_break = any(re.search(r"[|\r\n]", code) or (code and in_block) for code in literals)
-        if would_break or not prose.is_unbroken(span):
+        if would_break or _is_in(prose.frozen, place[0]) or not prose.is_unbroken(span):
             return []
-        text = _escaped(text, "html" if in_block else prose.markup)
-        text = STAND_IN.sub(lambda word: prose.literals.get(word[0].capitalize(), word[0]), text)
+        text = prose.with_literals(_escaped(text, "html" if in_block else prose.markup))
         moved.append(Change(place, text, tuple(map(prose.in_source, sources))))
     return moved
+
+
+def _is_in(spans: Sequence[Span], offset: int) -> bool:
+    following = bisect_right(spans, offset, key=lambda span: span[0])
+    return following > 0 and offset < spans[following - 1][1]
 
 
 def _escaped(text: str, markup: str) -> str:

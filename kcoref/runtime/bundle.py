@@ -45,7 +45,12 @@ class Manifest:
 def bundle_folder(model: str | PathLike[str] | None) -> Path:
     """The folder of that name, or else the shipped model of that name."""
     path = DEFAULT_BUNDLE if model is None else Path(model)
-    return path if path.is_dir() else _SHIPPED.get(str(path).lower(), path)
+    return path if path.is_dir() else shipped_folder(path)
+
+
+def shipped_folder(name: Path) -> Path:
+    """Any other name stays as it is."""
+    return _SHIPPED.get(str(name).lower(), name)
 
 
 def edition_of(folder: Path) -> str:

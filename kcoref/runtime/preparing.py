@@ -62,7 +62,9 @@ def _is_whole(folder: Path) -> bool:
 
 def _write(bundle: Path, manifest: Manifest, folder: Path, precision: str, advice: str) -> None:
     # One name, so that the next try clears what a killed one has left.
-    scratch = folder.with_name(f".{folder.name}.partial")
+    # A folder that is there already may be a mount point, so it is filled and not replaced.
+    is_there = folder.exists()
+    scratch = folder / ".partial" if is_there else folder.with_name(f".{folder.name}.partial")
     shutil.rmtree(scratch, ignore_errors=True)
     try:
         scratch.mkdir(parents=True)
@@ -75,7 +77,11 @@ def _write(bundle: Path, manifest: Manifest, folder: Path, precision: str, advic
             print(f"kcoref: preparing the model in {folder}, once.", file=sys.stderr)
             _merge(checkpoint, scratch, precision)
         write_manifest(scratch, manifest)
-        scratch.replace(folder)
+        if is_there:
+            for file in sorted(scratch.iterdir(), key=lambda file: file.name == MANIFEST):
+                file.rename(folder / file.name)
+        else:
+            scratch.replace(folder)
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
 

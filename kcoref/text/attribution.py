@@ -10,6 +10,7 @@ from kcoref.text.quotes import Quote
 Speaker = TypeVar("Speaker", bound=Hashable)
 
 _SILENCE = 80  # tokens of narration that end a conversation
+_MEMORY = 20  # quotations
 _REACH = 8  # tokens between a quotation and its tag's subject
 
 
@@ -51,7 +52,7 @@ def speakers_of(
             found[index] = _actor(parse, range(first, start), person_at)
         if found[index] is None:
             last = turns[-1] if turns else None
-            others = [speaker for speaker in turns if speaker not in (None, last)]
+            others = [speaker for speaker in turns[-_MEMORY:] if speaker not in (None, last)]
             before = range(max(0, start - 2 * _SILENCE), start)
             found[index] = others[-1] if others else _actor(parse, before, person_at, last)
         turns.append(found[index])

@@ -11,7 +11,6 @@ from kcoref.io.html_markup import BREAK, LITERAL, html_replacements
 from kcoref.prose import STAND_IN, Prose, Replacement
 from kcoref.text.foreign import foreign_paragraphs
 from kcoref.text.noise import NOISES
-from kcoref.text.transcripts import labelled_turns
 
 _URL = re.compile(r"\b(?:https?://|www\.)[^\s<>\"`]*[^\s<>\"`.,;:!?)\]'’”*_]")
 _OPEN_END = re.compile(r"(?<=\w)(?= {0,3}(?:\n\n|\x1e|\Z))")
@@ -30,7 +29,7 @@ def extracted(document: Document) -> tuple[Document, Prose | None]:
     if document.markup != "text":  # a heading, list item or cell is a sentence
         prose = prose.edited((*end.span(), " .") for end in _OPEN_END.finditer(prose.text))
     turns = (Turn(prose.in_prose(turn.span), turn.speaker) for turn in document.turns)
-    spoken = tuple(t for t in turns if t.span[0] < t.span[1]) or labelled_turns(prose.text)
+    spoken = tuple(t for t in turns if t.span[0] < t.span[1])
     corrections = tuple(
         Correction(prose.in_prose(span), other and prose.in_prose(other))
         for span, other in document.corrections
@@ -47,8 +46,10 @@ def _without_markup(prose: Prose, markup: str) -> Prose:
     else:
         from kcoref.io.markdown import markdown_replacements
 
-        replacements, raw_html = markdown_replacements(prose.text)
-        prose = replace(_with_literals(prose, replacements), raw_html=raw_html)
+        replacements, raw_html, labels = markdown_replacements(prose.text)
+        prose = replace(
+            _with_literals(prose, replacements), raw_html=tuple(raw_html), frozen=tuple(labels)
+        )
     urls = [(*found.span(), LITERAL) for found in _URL.finditer(prose.text)]
     return replace(_with_literals(prose, urls), markup=markup)
 
@@ -64,8 +65,8 @@ def _with_literals(prose: Prose, replacements: Iterable[Replacement]) -> Prose:
         if new == LITERAL:
             literal = prose.source[slice(*prose.in_source((start, end)))]
             new = words.get(literal) or words.setdefault(literal, next(unused))
-            new = " " * prose.text[start - 1 : start].isalnum() + new
-            new += " " * prose.text[end : end + 1].isalnum()
+            new = " " * bool(prose.text[start - 1 : start].strip(" (\"'“‘")) + new
+            new += " " * bool(re.match(r"[\w<`*\[]", prose.text[end : end + 1]))
         edits.append((start, end, new))
     literals = {word: literal for literal, word in words.items()}
     return replace(prose.edited(edits), literals=literals)

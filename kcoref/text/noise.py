@@ -9,7 +9,7 @@ from kcoref.text.languages import ENGLISH
 _PICTURES = "\u231a\u231b\u23e9-\u23fa\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff"
 _EMOJI = re.compile(f"[{_PICTURES}][{_PICTURES}\ufe0f\u200d\U000e0020-\U000e007f]*")
 _CITATION = re.compile(
-    r"\[(?:\^\w{1,20}|\d{1,4}(?: ?[,–-] ?\d{1,4}){0,20}|[a-z ]|(?:note|nb) \d{1,3}"
+    r"\[(?:\^\w{1,20}|\d{1,4}(?: ?[,–-] ?\d{1,4}){0,20}|[a-z ](?!\][^\W\d])|(?:note|nb) \d{1,3}"
     r"|[a-z]{1,20} needed|edit|sic|[a-z]{1,20}\?)\]"
 )
 _QUOTING = re.compile(r"(?:^|(?<=\r)(?!\n))((?:[ \t]{0,3}>)*)", re.MULTILINE)
@@ -26,6 +26,13 @@ def emoji(text: str) -> Iterator[Replacement]:
 def citation_marks(text: str) -> Iterator[Replacement]:
     for found in _CITATION.finditer(text):
         yield _with_its_space(text, found)
+
+
+def changed_letters(text: str) -> Iterator[Replacement]:
+    """As in a quoted "[t]he court"."""
+    for found in re.finditer(r"\[[a-zA-Z]\](?=[a-z])", text):
+        yield found.start(), found.start() + 1, ""
+        yield found.end() - 1, found.end(), ""
 
 
 def quoting(text: str) -> Iterator[Replacement]:
@@ -65,4 +72,4 @@ def _with_its_space(text: str, found: re.Match[str]) -> Replacement:
     return start - (start > 0 and text[start - 1] == " "), end, ""
 
 
-NOISES = (quoting, emoji, citation_marks, stress_marks, underscores, asides)
+NOISES = (quoting, emoji, citation_marks, changed_letters, stress_marks, underscores, asides)

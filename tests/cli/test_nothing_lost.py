@@ -53,6 +53,11 @@ def test_no_command_overwrites_its_input(kcoref_command, folder, monkeypatch, co
     assert [path.read_bytes() for path in sorted(folder.glob("in/*"))] == before
 
 
+def test_an_input_that_looks_like_an_error_is_not_taken_for_output(kcoref_command, folder):
+    (folder / "in/c.jsonl").write_text('{"Text": "Hi.", "id": 1, "line": 3, "error": null}')
+    assert "is both input" in kcoref_command("resolve", "in", "--output", "in/c.jsonl").status
+
+
 @pytest.mark.parametrize(
     "typo", [["--text-field", "txt"], ["--threshold", "0.03"], ["--model", "no"]]
 )

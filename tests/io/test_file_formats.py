@@ -44,6 +44,9 @@ def test_a_table_however_it_is_saved(read, encoding, separator):
         ('id, text\n1, "A, b"\nid, text\n', ["A, b"]),
         ("id,text\n1,Yes, she did.\n2,Hi.", ["more cells", "Hi."]),
         ('id,text\n1,"Yes" she said\n2,Hi.', ["not valid CSV", "Hi."]),
+        ("Survey: ids, text, dates\nid;text;n\n1;Yes, she did;2", ["Yes, she did"]),
+        ("Text\nid,text\n1,Hi.", ["Hi."]),
+        ('id\ttext\n1\t"Go\n2\tHi.\n3\tHe is 6\'2"', ['"Go', "Hi.", "He is"]),
         ("id,body\n1,Hi.", ['no column "text"']),
     ],
 )
@@ -83,6 +86,13 @@ def test_an_encoding_is_found_however_late_it_shows(
     path = type(tmp_path)(name)
     path.write_bytes(pack(text.encode(encoding)))
     assert "".join(line for _, line in numbered_lines(path)) == text
+
+
+def test_a_stray_byte_or_a_damaged_end_spoils_only_itself(read):
+    lines = '{"text": "José"}\n'.encode() + b'{"text": "caf\xe9"}\n'
+    assert [text[:9] for text in texts(read("a.jsonl", lines))] == ["José", "not UTF-8"]
+    *good, last = read("a.jsonl.gz", gzip.compress(b'{"text": "Hi."}\n' * 2000) + b"junk")
+    assert (len(good) > 1000, last.error is None) == (True, False)
 
 
 def test_an_encoding_can_be_named(read):

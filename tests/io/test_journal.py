@@ -57,3 +57,11 @@ def test_a_link_is_written_through_and_a_folder_refused(tmp_path):
     assert (tmp_path / "target").read_text() == "A\n"
     with pytest.raises(InputError, match="ordinary file"):
         run(tmp_path, "a")
+
+
+@pytest.mark.parametrize(("items", "settings"), [("ax", ""), ("xy", "other"), ("a", "")])
+def test_a_wrong_run_costs_no_progress(tmp_path, items, settings):
+    run(tmp_path / "out", "acde", finish=False)
+    for turn in range(2):
+        run(tmp_path / "out", items, settings, finish=items == "a" and not turn)
+        assert run(tmp_path / "out", "acdef", finish=False) == ("" if turn else "f")

@@ -33,6 +33,8 @@ STORY = "Ingrid Berg thanked Viktor.\nHe had carried her trunk, and she paid him
             "HE THANKED HER",
             "DAVID THANKED INGRID BERG",
         ),
+        ("markdown", "Ingrid sold [her map].\n\n[her map]: a.png", "", ""),
+        ("text", 'Viktor wrote that "[t]he court erred", as "[h]e knew".', "", ""),
         ("text", "Tenant must repair its own roof.", "its", "Tenant's"),
         ("text", "Water expands when it freezes.", " it ", " water "),
     ],

@@ -1,8 +1,9 @@
 import pytest
 import spacy
 
+from kcoref.knowledge.lexicon import load_lexicon
+from kcoref.knowledge.transcripts import labelled_turns
 from kcoref.text.pipelines import pipeline_path
-from kcoref.text.transcripts import labelled_turns
 
 TEXT = "Rain fell. The old porter thanked Ingrid Berg, and she paid him."
 
@@ -23,10 +24,16 @@ def test_i_and_you_follow_the_speakers(bundled, text, expected):
 
 
 @pytest.mark.parametrize(
-    "text", ["Name: Ida\nAge: 5\nTown: Oslo", "Note: you may go.\nWarning: you may not."]
+    "text",
+    [
+        "Name: Ida\nAge: 5\nTown: Oslo",
+        "Note: you may go.\nWarning: you may not.",
+        "Monday: I ran.\nTuesday: I swam.",
+        "Pros: I like it.\nCons: I paid.",
+    ],
 )
 def test_headings_are_no_speakers(text):
-    assert labelled_turns(text) == ()
+    assert labelled_turns(text, load_lexicon()) == ()
 
 
 def test_entities_come_only_when_asked_for_and_index_the_text_as_given(bundled):
@@ -35,6 +42,14 @@ def test_entities_come_only_when_asked_for_and_index_the_text_as_given(bundled):
     line = result.to_dict(entities=True)
     assert line["quotes"] == [{"span": [3, 11], "speaker": 0}]
     assert (line["entities"][0]["name"], line["entities"][0]["mentions"]) == ("Ingrid", [[20, 26]])
+
+
+def test_markdown_keeps_its_speakers_and_its_code(bundled):
+    result = bundled.resolve(
+        "**Ingrid:** I run `ls`.\n**Viktor:** I use `ls` too.", markup="markdown"
+    )
+    assert [pronoun.antecedents[0].text for pronoun in result.pronouns] == ["Ingrid", "Viktor"]
+    assert "`ls`" in [entity.name for entity in result.entities]
 
 
 def test_the_spacy_component_survives_merging_and_excerpts():

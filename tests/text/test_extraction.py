@@ -43,6 +43,9 @@ def test_markdown(text, expected):
         ("<ul><li>One<li>Two</ul><td>A&nbsp;&#66; & c", ["One .", "Two .", "A B & c ."]),
         ("<pre>it <pre>it</pre> it</pre>Use <code><b>it</b></code>.<![it]>", ["Use Code1."]),
         ("Hi.<script>it", ["Hi."]),
+        ("<p>Ida gave the<br>\nvan\n<img>\naway.", ["Ida gave the van away."]),
+        ("<p><ruby>A<rt>a</ruby> b<sup>1</p><p>Hi.", ["A b .", "Hi."]),
+        ("<b>my</b><code>x</code><code>y</code>.", ["my Code1 Code2."]),
     ],
 )
 def test_html(text, expected):

@@ -3,6 +3,7 @@
 import re
 
 from kcoref.document import Turn
+from kcoref.knowledge.lexicon import HUMAN, Lexicon
 
 _LABEL = re.compile(
     r"(?:^|(?<=\r))[ \t]*(?:[\[(]?\d\d?:\d\d(?::\d\d)?[\])]? )?"
@@ -11,15 +12,17 @@ _LABEL = re.compile(
 )
 _HEADINGS = frozenset(
     "note warning tip caution example step from to cc subject date sent re title source summary "  # noqa: SIM905
-    "update important error ps problem solution result results chapter".split()
+    "update important error ps problem solution result results chapter pros cons "
+    "monday tuesday wednesday thursday friday saturday sunday".split()
 )
+_PARTIES = ("ai", "bot", "chatbot", "support", "system")
 _SPEAKING = re.compile(r"(?i)\b(i|me|my|you|your)\b")
 
 
-def labelled_turns(text: str) -> tuple[Turn, ...]:
+def labelled_turns(text: str, lexicon: Lexicon) -> tuple[Turn, ...]:
     """None, unless two or more labels open lines in which someone says "I" or "you"."""
     found = _LABEL.finditer(text) if ":" in text else ()
-    labels = [label for label in found if label[1].split()[0].lower() not in _HEADINGS]
+    labels = [label for label in found if _may_speak(label[1], lexicon)]
     ends = [label.start() for label in labels[1:]] + [len(text)]
     turns = [
         Turn((label.start(1), end), label[1]) for label, end in zip(labels, ends, strict=False)
@@ -31,3 +34,11 @@ def labelled_turns(text: str) -> tuple[Turn, ...]:
     }
     speakers = {turn.speaker for turn in turns}
     return tuple(turns) if len(speakers) > 1 and 2 * len(talking) >= len(speakers) else ()
+
+
+def _may_speak(label: str, lexicon: Lexicon) -> bool:
+    """A name or a role, and no field such as "Reason" or "Monday"."""
+    words = re.findall(r"[^\W\d_]+", label.lower())
+    kinds = [lexicon.nouns.get(word) or lexicon.nouns.get(word.removesuffix("s")) for word in words]
+    is_person = any(kind in (None, *HUMAN) for kind in kinds) or words[0] in lexicon.first_names
+    return words[0] not in _HEADINGS and (is_person or words[-1] in _PARTIES or len(label) == 1)
