@@ -51,9 +51,9 @@ def test_one_text_and_a_batch_give_the_librarys_answers(client):
     names = [{"name": "Maria", "pronouns": "he"}]
     lines = [{"id": 7, "text": "😀 Maria lost his keys."}, {"sentences": [["It", "rains"]]}]
     results = kcoref.load(threshold=0).resolve_many(lines, names=names, explain=True)
-    expected = [result.to_dict() | result.rewrite().to_dict() for result in results]
+    expected = [result.to_dict(entities=True) | result.rewrite().to_dict() for result in results]
     expected[0]["id"] = 7
-    wishes = {"names": names, "explain": True, "rewrite": True}
+    wishes = {"names": names, "explain": True, "rewrite": True, "entities": True}
     assert client.post("/batch", json={"documents": lines} | wishes).json() == {"results": expected}
     one = client.post("/resolve", json=lines[0] | wishes).json()
     assert (one["clusters"], one["rewritten"]) == (

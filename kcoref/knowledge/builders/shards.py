@@ -12,26 +12,18 @@ from tempfile import TemporaryDirectory
 
 from kcoref.document import Document
 from kcoref.errors import KcorefError
+from kcoref.io.batches import batched
 from kcoref.io.files import cache_folder, replacing
 from kcoref.knowledge.builders.counting import Triple, count_edges
 from kcoref.text.parser import Parser
 
 SHARD_CHARACTERS = 1_000_000
 MOST_OPEN = 200  # files; macOS allows a process 256
-COUNTING_VERSION = 1  # raise it when the edges change, so that old shards are not reused
+COUNTING_VERSION = 2  # raise it when the edges change, so that old shards are not reused
 
 
 def in_shards(texts: Iterable[str], size: int = SHARD_CHARACTERS) -> Iterator[list[str]]:
-    shard: list[str] = []
-    characters = 0
-    for text in texts:
-        shard.append(text)
-        characters += len(text)
-        if characters >= size:
-            yield shard
-            shard, characters = [], 0
-    if shard:
-        yield shard
+    return batched(texts, size, len)
 
 
 def shard_path(texts: Sequence[str], parser_name: str, folder: Path) -> Path:
