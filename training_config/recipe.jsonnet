@@ -22,6 +22,16 @@ function(stage, data, runs, corpora)
       validation_data_path: inData(['ontogum/dev', 'litbank/dev']),
       trainer+: { num_epochs: 1 },
     },
+    widen: self.adapter {
+      train_data_path: inData(['ontogum/train']) + std.parseJson(corpora),
+      validation_data_path: resolver.validation_data_path,  // the next stage calibrates
+      trainer+: {
+        optimizer+: {
+          lr: 6e-4,
+          parameter_groups: [[['encoder\\.layers'], { lr: 4e-4 }], common.slow_attention],
+        },
+      },
+    },
     teacher: (import 'teacher.jsonnet') + shared + { trainer+: { num_epochs: 1 } },
     distil: student {
       train_data_path: std.parseJson(corpora),

@@ -2,19 +2,25 @@
 
 import random
 import re
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from heapq import nsmallest
 from itertools import pairwise, tee
 from pathlib import Path
 from typing import Any
 
+from kcoref.corpora import document_from_record
 from kcoref.corpora.winogrande import filled_sentences
-from kcoref.document import Document, Gold, Parse, Span
+from kcoref.document import Coverage, Document, Gold, Parse, Span
 from kcoref.errors import InputError
 from kcoref.io.batches import batched
+from kcoref.io.json_lines import json_objects
 from kcoref.knowledge.kinds import Kinds
 from kcoref.knowledge.lexicon import load_lexicon
+from kcoref.models.shared.labels import UNLABELLED, align
 from kcoref.text.languages import ENGLISH
+from kcoref.text.mentions import detect_mentions
 from kcoref.text.parser import Parser
 from kcoref.training.free_labels import FreeLabeller
 from kcoref.training.passages import is_rich_in_pronouns, passages
@@ -48,16 +54,51 @@ def unlabelled_lines(texts: Iterable[str], count: int) -> Lines:
         yield {"text": passage}
 
 
-def sampled_lines(documents: Iterable[Document], words: int) -> Lines:
-    """About that many words of labelled passages: the denser in pronouns, the likelier."""
+def news_lines(path: Path, words: int) -> Lines:
+    """About that many words of TNE. It lists singletons too, so all links among its noun phrases
+    are known. Other mentions are not, nor predicates and appositions, where its scheme differs."""
+    for parse, document in _parsed_with(_in_paragraphs(path)):
+        if words <= 0:
+            break
+        words -= len(document.text.split())
+        mentions = detect_mentions(parse)
+        entities = align(parse, mentions, document.gold or Gold(())).entities
+        clusters, ignored = defaultdict(list), []
+        for mention, entity in zip(mentions, entities.tolist(), strict=True):
+            is_known = entity != UNLABELLED and parse.deps[mention.head] not in ("attr", "appos")
+            (clusters[entity] if is_known else ignored).append(parse.char_span(mention.span))
+        labels = {"coverage": Coverage.LINKS, "clusters": [*clusters.values()], "ignore": ignored}
+        yield {"text": document.text} | labels
+
+
+def _in_paragraphs(path: Path) -> Iterator[Document]:
+    """TNE has one space between its blocks, so a title would run into the first sentence."""
+    for _, record in json_objects(path):
+        if record.get("overlaps_gum"):
+            continue
+        text = record["text"]
+        starts = [start for start, _ in record.get("blocks", ())[1:]]
+        blocks = (text[a:b] for a, b in pairwise([0, *starts, len(text)]))
+        clusters = [
+            [[edge + 2 * bisect_right(starts, span[0]) for edge in span] for span in cluster]
+            for cluster in record["clusters"]
+            if all(bisect_right(starts, a) == bisect_right(starts, b - 1) for a, b in cluster)
+        ]
+        yield document_from_record({"text": "\n\n".join(blocks), "clusters": clusters})
+
+
+def sampled_lines(documents: Iterable[Document], words: int, after: int = 0) -> Lines:
+    """About that many words of labelled passages: the denser in pronouns, the likelier. Those of
+    an earlier sample of `after` words are left out."""
     chance = random.Random(0)
     lines = (line for document in documents for line in _labelled_passages(document))
     drawn = [(chance.expovariate(d), line) for line in lines if (d := _pronoun_density(line))]
     for _, line in sorted(drawn, key=lambda pair: pair[0]):
-        if words <= 0:
-            break
-        words -= len(line["text"].split())
-        yield line
+        if after > 0:
+            after -= len(line["text"].split())
+        elif words > 0:
+            words -= len(line["text"].split())
+            yield line
 
 
 def _labelled_passages(document: Document) -> Lines:
@@ -91,6 +132,11 @@ def _pronoun_density(line: dict[str, Any]) -> float:
     linked = (line["text"][a:b].lower() for spans in line["clusters"] for a, b in spans[1:])
     forms = filter(None, map(ENGLISH.pronouns.get, linked))
     return sum(form.person == 3 for form in forms) / max(1, len(line["text"]))
+
+
+def _parsed_with(documents: Iterator[Document]) -> Iterator[tuple[Parse, Document]]:
+    to_parse, kept = tee(documents)
+    return zip(_parsed(to_parse), kept, strict=True)
 
 
 def _parsed(documents: Iterator[Document]) -> Iterator[Parse]:

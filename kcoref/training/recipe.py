@@ -21,7 +21,7 @@ from kcoref.training.runs import (
     train,
 )
 
-STAGES = ("teacher", "distil", "student", "adapter")
+STAGES = ("teacher", "distil", "student", "adapter", "widen")
 
 # What the accurate model draws from each of the larger corpora.
 _WORDS_OF_PUBLIC = {"craft/train.jsonl.gz": 8_000, "vispro/train.jsonl.gz": 8_000}
@@ -79,6 +79,31 @@ class Recipe:
         held_out = self._written("modern-dev", self._standoff_lines("modern_dev"))
         config["validation_data_path"] += held_out
         return config
+
+    def _widen_stage(self) -> Config:
+        """Mostly text that the first stage has not read, with many more links between nouns."""
+        short = str(self.labels / "short_texts.jsonl")
+        labelled = [*self.corpora, str(self.labels / "sentences_train.jsonl"), short, short]
+        samples = [(read_documents(self.data / path), n, n) for path, n in _WORDS_OF_PUBLIC.items()]
+        samples += [
+            (read_documents(self.data / "litbank/train"), 70_000, 0),
+            (read_documents(self.labels / "texts.jsonl"), 50_000, _WORDS_OF_TEXTS),
+            (
+                map(document_from_record, self._standoff_lines("modern_train")),
+                130_000,
+                _WORDS_OF_MODERN,
+            ),
+            (map(document_from_record, self._standoff_lines("passages")), 80_000, 0),
+        ]
+        lines = (line for sample in samples for line in made_corpora.sampled_lines(*sample))
+        labelled += self._written("sampled", lines)
+        labelled += self._written(
+            "news", made_corpora.news_lines(self.data / "tne/train.jsonl.gz", 110_000)
+        )
+        questions = self.winogrande or self.data / "winogrande/train_l.jsonl.gz"
+        filled = islice(made_corpora.winogrande_lines(questions), _QUESTIONS, 2 * _QUESTIONS)
+        config = self._config("widen", labelled + self._written("winogrande", filled))
+        return starting_from(self.runs / "adapter", config)
 
     def _train(self, stages: Mapping[str, Config]) -> Path:
         self._check_runs(stages)
