@@ -114,6 +114,9 @@ class Resolution:
     parse: Parse = field(repr=False, compare=False)
     rewrite_threshold: float = field(default=0.0, repr=False, compare=False)
     people: tuple[Person, ...] = field(default=(), repr=False, compare=False)  # as listed
+    # What made the clusters: two mentions, and how sure their link is.
+    links: tuple[tuple[Span, Span, float], ...] = field(default=(), repr=False, compare=False)
+    prefers_names: bool = field(default=False, repr=False, compare=False)  # in rewriting
     # Where markup or noise was taken out: the same answers in what was left, and its map.
     in_prose: "tuple[Resolution, Prose] | None" = field(default=None, repr=False, compare=False)
 

@@ -12,7 +12,7 @@ local common = import 'lib/common.libsonnet';
     natural_spacing: true,
     knows_singular_they: true,
     rewrite_threshold: 0.8,
-    window: 512,
+    window: 320,
     mention_size: 384,
     hidden: [256, 128],
     dropout: 0.05,

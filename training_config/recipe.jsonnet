@@ -4,39 +4,42 @@ local resolver = import 'resolver.jsonnet';
 
 function(stage, data, runs, corpora)
   local inData(paths) = [data + '/' + path for path in paths];
-  local public = inData(['ontogum/train', 'litbank/train', 'gap/gap-development.tsv']);
-  local shared = {
-    train_data_path: public + inData(['winobias/dev_*']) + [resolver.train_data_path] + std.parseJson(corpora),
-    validation_data_path: inData(['ontogum/dev', 'litbank/dev', 'gap/gap-validation.tsv']),
-    trainer+: { checkpointer+: { save_every_num_seconds: 600 } },
+  local made = std.parseJson(corpora);
+  local whole = inData(['ontogum/train', 'litbank/train']);
+  local public = whole + inData(['gap/gap-development.tsv']);
+  local dev = inData(['ontogum/dev', 'litbank/dev']);
+  local shared = { trainer+: { num_epochs: 1, checkpointer+: { save_every_num_seconds: 600 } } };
+  local rates(usual, others) = {
+    trainer+: { optimizer+: { lr: usual, parameter_groups: others + [common.slow_attention] } },
   };
-  // Short batches give a CPU more steps for its time.
+  local accurate = (import 'accurate.jsonnet') + shared;
   local student = resolver + shared + common.in_parts(900) + {
-    model+: { scorers_from: 'default' },  // the shipped bundle's, which saves the first epochs
-    data_loader+: { batch_sampler+: { words: 500 } },
-    trainer+: { num_epochs: 2 },
+    validation_data_path: dev + inData(['gap/gap-validation.tsv']),
+    model+: { knows_singular_they: true, rewrite_threshold: 0.8 },
+    data_loader+: { batch_sampler+: { words: 500 } },  // short ones give a CPU more steps for its time
   };
   {
-    adapter: (import 'accurate.jsonnet') + shared + {
-      train_data_path: public + std.parseJson(corpora),
-      validation_data_path: inData(['ontogum/dev', 'litbank/dev']),
-      trainer+: { num_epochs: 1 },
+    adapter: accurate {
+      train_data_path: public + made,
+      validation_data_path: dev,
+      model+: { knowledge: common.knowledge, pruning_threshold: 1e-4, window: 512 },
     },
-    widen: self.adapter {
-      train_data_path: inData(['ontogum/train']) + std.parseJson(corpora),
+    widen: self.adapter + rates(6e-4, [[['encoder\\.layers'], { lr: 4e-4 }]]) + {
+      train_data_path: inData(['ontogum/train']) + made,
       validation_data_path: resolver.validation_data_path,  // the next stage calibrates
-      trainer+: {
-        optimizer+: {
-          lr: 6e-4,
-          parameter_groups: [[['encoder\\.layers'], { lr: 4e-4 }], common.slow_attention],
-        },
-      },
     },
-    teacher: (import 'teacher.jsonnet') + shared + { trainer+: { num_epochs: 1 } },
+    entities: accurate {
+      dataset_reader: resolver.dataset_reader,
+      train_data_path: whole + made,
+      validation_data_path: dev,
+      model+: { frozen_encoder: true },
+      trainer+: { num_epochs: 2, optimizer+: { lr: 3e-3, parameter_groups: [[['pairs'], { lr: 1e-4 }]] } },
+    },
     distil: student {
-      train_data_path: std.parseJson(corpora),
-      model+: { teacher: runs + '/teacher/model.tar.gz' },
-      trainer+: { num_epochs: 1 },
+      train_data_path: made,
+      dataset_reader+: { type: 'kcoref.plugin.ranker_reader.ScoredReader', altered: 0.1 },
     },
-    student: student,
+    student: student {
+      train_data_path: public + inData(['winobias/dev_*']) + [resolver.train_data_path] + made,
+    },
   }[stage]

@@ -6,7 +6,8 @@ common.run(
   model={
     type: 'kcoref_resolver',
     encoder: common.encoder,
-    knowledge: common.knowledge,
+    knowledge: common.entity_knowledge,
+    pruning_threshold: 1e-3,
   },
   words_per_batch=1000,
   trainer={

@@ -33,6 +33,10 @@ class Standoff:
     def __len__(self) -> int:
         return sum(map(len, self._by_source.values()))
 
+    @property
+    def sources(self) -> frozenset[str]:
+        return frozenset(self._by_source)
+
     def passages(self, texts: Iterable[str]) -> Iterator[dict[str, Any]]:
         """An input line for each passage whose source is among `texts`."""
         waiting = dict(self._by_source)

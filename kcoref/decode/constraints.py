@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kcoref.decode.linking import Entities
+from kcoref.decode.disjoint_sets import Entities
 from kcoref.document import Person
 from kcoref.knowledge.cast import Cast
 from kcoref.knowledge.roster import Occurrence, third_person
@@ -79,9 +79,9 @@ class ConstrainedEntities(Entities):
                 if (own := names[person]) and index not in self.occurrences:
                     self.required[index] = own[max(0, bisect_left(own, index) - 1)]
 
-    def join(self, first: int, second: int) -> None:
+    def join(self, first: int, second: int, chance: float = 1.0) -> None:
         a, b = self._traits[self.of(first)], self._traits[self.of(second)]
-        super().join(first, second)
+        super().join(first, second, chance)
         merged = _Traits(a.person or b.person, a.pronouns | b.pronouns, a.several or b.several)
         self._traits[self.of(first)] = merged
 
@@ -102,9 +102,9 @@ class ConstrainedEntities(Entities):
             self.ruled_out[anaphor] = reasons
         return scores
 
-    def uses_they(self, mention: int) -> bool:
+    def listed_pronouns(self, mention: int) -> tuple[str, ...]:
         person = self._traits[self.of(mention)].person
-        return person is not None and "they" in person.pronouns
+        return person.pronouns if person else ()
 
 
 def _conflict(known: _Traits, other: _Traits) -> str:

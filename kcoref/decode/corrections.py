@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from kcoref.decode.linking import Entities
+from kcoref.decode.disjoint_sets import Entities
 from kcoref.document import Correction, Span
 from kcoref.errors import InputError
 from kcoref.models.shared.scores import FixedLink, Scores

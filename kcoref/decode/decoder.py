@@ -6,13 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from kcoref.decode import calibration
+from kcoref.decode.antecedents import Antecedents
 from kcoref.decode.boundaries import with_learned_boundaries
 from kcoref.decode.constraints import ConstrainedEntities, Constraints
 from kcoref.decode.corrections import with_corrections
 from kcoref.decode.couples import Couples
-from kcoref.decode.explanations import ConstrainedExplainer, Explainer, with_fixed_link
-from kcoref.decode.linking import Choice, Entities, Names, link
+from kcoref.decode.disjoint_sets import Entities
+from kcoref.decode.explanations import explainer_of, with_fixed_link
+from kcoref.decode.linking import Choice, Linker
 from kcoref.decode.speakers import with_speaker_links
+from kcoref.decode.stated_links import with_stated_links
+from kcoref.decode.weighing import Weigher
 from kcoref.document import Correction, Parse, Span
 from kcoref.knowledge import KnowledgeSource
 from kcoref.knowledge.kinds import Kinds
@@ -33,7 +37,7 @@ class Answer:
 
 @dataclass(frozen=True)
 class Decoder:
-    """`pool` is for a model whose softmax is a distribution over links; see `link`.
+    """`pool` is for a model whose softmax is a distribution over links; see `Linker`.
     With `kinds`, a *they* may sum up two people, unless a model that `knows_singular_they` has
     linked it to one."""
 
@@ -58,31 +62,51 @@ class Decoder:
         scores = self.prepared(scores, constraints)
         scores = with_corrections(scores, corrections) if corrections else scores
         constraints = constraints.with_mentions_of(scores) if constraints else None
-        linked = self.answer(scores, constraints)
+        linked = self.answer(scores, constraints, record=explain)
         return self.result(scores, *linked, document_id, explain=explain, constraints=constraints)
 
     def prepared(self, scores: Scores, constraints: Constraints | None = None) -> Scores:
-        """With the final spans, and the links that speakers fix."""
+        """With the final spans, and the links that speakers and the wording fix."""
         scores, cast = with_learned_boundaries(scores), constraints.cast if constraints else None
-        return with_speaker_links(scores, cast) if self.pool else scores
+        scores = with_speaker_links(scores, cast) if self.pool else scores
+        return with_stated_links(scores) if scores.entity_layer else scores
+
+    def linked(
+        self, scores: Scores, constraints: Constraints | None = None, *, record: bool = False
+    ) -> Linker:
+        """`scores` are prepared. `record` keeps what F_k has said of each entity."""
+        entities, weigher, couples = Entities(len(scores.mentions)), None, None
+        if constraints:
+            entities = ConstrainedEntities(scores, constraints.cast)
+
+        def reading(anaphor: int) -> Parse:
+            return (constraints.reading(scores, anaphor) if constraints else scores).parse
+
+        if self.kinds and scores.entity_layer:
+            weigher = Weigher(
+                scores, scores.entity_layer, entities, self.kinds, reading, record=record
+            )
+        if self.kinds:
+            couples = Couples(scores.parse, scores.mentions, self.kinds, of_any_kind=bool(weigher))
+        linker = Linker(
+            scores,
+            entities,
+            pool=self.pool,
+            weigher=weigher,
+            couples=couples,
+            knows_singular_they=self.knows_singular_they,
+        )
+        linker.link(constraints.total_scores(scores) if constraints else total_scores(scores))
+        return linker
 
     def answer(
-        self, scores: Scores, constraints: Constraints | None = None
-    ) -> tuple[Entities, list[Answer]]:
-        total = constraints.total_scores(scores) if constraints else total_scores(scores)
-
-        def linked() -> tuple[Entities, dict[int, Choice]]:
-            start = ConstrainedEntities(scores, constraints.cast) if constraints else None
-            return link(scores, total, pool=self.pool, entities=start)
-
-        entities, choices = linked()
-        couples = self._couples(scores, entities, choices)
-        if couples:  # without the links that the couples replace
-            total[scores.candidates.anaphors.searchsorted(list(couples))] = -np.inf
-            entities, choices = linked()
+        self, scores: Scores, constraints: Constraints | None = None, *, record: bool = False
+    ) -> tuple[Linker, list[Answer]]:
+        linker = self.linked(scores, constraints, record=record)
+        entities, couples = linker.entities, linker.couples
         summed = {entities.of(pronoun): couple for pronoun, couple in couples.items()}
-        names, answers = Names(scores, entities), []
-        for pronoun, choice in choices.items():
+        names, answers = Antecedents(scores, entities), []
+        for pronoun, choice in linker.choices.items():
             members = [choice.candidate] if choice.candidate >= 0 else []
             couple = summed.get(entities.of(pronoun))
             if (
@@ -90,8 +114,8 @@ class Decoder:
                 and pronoun not in scores.fixed
                 and (pronoun in couples or names.nearest(pronoun, pronoun) is None)
             ):
-                members, share = list(couple[0]), couple[1]
-                choice = Choice(members[0], share, share, True, {})
+                members = list(couple.members)
+                choice = Choice(members[0], couple.chance, couple.chance, True, {})
             found = [names.nearest(member, pronoun) for member in members]
             is_corrected = pronoun in scores.fixed and scores.fixed[pronoun].probability == 1
             if is_corrected and members and scores.mentions[members[0]].kind != "pronoun":
@@ -102,12 +126,12 @@ class Decoder:
                 choice, (*antecedents, -1)[0], form.gender if form else ""
             )
             answers.append(Answer(pronoun, antecedents, choice.linked, signals))
-        return entities, answers
+        return linker, answers
 
     def result(
         self,
         scores: Scores,
-        entities: Entities,
+        linker: Linker,
         answers: Sequence[Answer],
         document_id: str,
         *,
@@ -116,11 +140,9 @@ class Decoder:
     ) -> Resolution:
         parse = constraints.cast.parse if constraints else scores.parse
         spans = [parse.char_span(mention.span) for mention in scores.mentions]
-        explainer: Explainer | ConstrainedExplainer | None = None
-        if explain and constraints and isinstance(entities, ConstrainedEntities):
-            explainer = ConstrainedExplainer(scores, self.sources, constraints, entities)
-        elif explain:
-            explainer = Explainer(scores, self.sources)
+        entities, explainer = linker.entities, None
+        if explain:
+            explainer = explainer_of(scores, self.sources, linker, constraints)
         pronouns = []
         for answer in answers:
             fitted = calibration.probabilities(np.array(answer.signals), self.weights)
@@ -148,30 +170,15 @@ class Decoder:
         groups = (group for group in entities.groups().values() if len(group) > 1)
         clusters = sorted(tuple(sorted(spans[index] for index in group)) for group in groups)
         return Resolution(
-            document_id, parse.text, tuple(clusters), tuple(pronouns), parse, self.rewrite_threshold
+            document_id,
+            parse.text,
+            tuple(clusters),
+            tuple(pronouns),
+            parse,
+            self.rewrite_threshold,
+            links=tuple((spans[a], spans[b], chance) for a, b, chance in entities.links),
+            prefers_names=bool(linker.weigher),
         )
-
-    def _couples(
-        self, scores: Scores, entities: Entities, choices: dict[int, Choice]
-    ) -> dict[int, tuple[tuple[int, int], float]]:
-        """For each *they* that sums up two mentions: those, and the share that no rival takes."""
-        if self.kinds is None:
-            return {}
-        couples, found = Couples(scores.parse, scores.mentions, self.kinds), {}
-        for pronoun, choice in choices.items():
-            form = pronoun_form(scores.parse, scores.mentions[pronoun].head)
-            couple = couples.before(pronoun) if form and form.gender == "any" else None
-            if couple is None or pronoun in scores.fixed:
-                continue
-            if choice.linked and (self.knows_singular_they or entities.uses_they(choice.candidate)):
-                continue
-            own = {entities.of(member) for member in couple}
-            rivals = sum(share for m, share in choice.shares.items() if entities.of(m) not in own)
-            # "Someone left their bag with Ann": a possessive in the same clause is singular.
-            inside = form and form.role != "personal" and choice.linked
-            if len(own) == 2 and rivals < 0.5 and not inside:
-                found[pronoun] = couple, 1 - rivals
-        return found
 
 
 def _quoted(parse: Parse, span: Span) -> tuple[Span, str]:

@@ -1,17 +1,36 @@
 """The numbers behind each pronoun's decision."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from kcoref.decode.constraints import DECISIVE, ConstrainedEntities, Constraints
+from kcoref.decode.linking import Linker
+from kcoref.decode.weighing import Comparison
 from kcoref.document import Span
 from kcoref.knowledge import KnowledgeSource
+from kcoref.knowledge.entity_sources import EntitySource
 from kcoref.models.shared.scores import FixedLink, Scores, spread
 from kcoref.result import Candidate, Evidence
 
 NAMES = "names"  # the user's names and speakers, shown as one more source
+
+
+def explainer_of(
+    scores: Scores,
+    sources: Sequence[KnowledgeSource],
+    linker: Linker,
+    constraints: Constraints | None,
+) -> "Explainer | ConstrainedExplainer":
+    def plain(reading: Scores) -> Explainer:
+        if linker.weigher:
+            return EntityExplainer(reading, sources, linker.weigher.comparisons)
+        return Explainer(reading, sources)
+
+    if constraints and isinstance(linker.entities, ConstrainedEntities):
+        return ConstrainedExplainer(scores, plain, constraints, linker.entities)
+    return plain(scores)
 
 
 class Explainer:
@@ -57,18 +76,55 @@ class Explainer:
         )
 
 
+class EntityExplainer(Explainer):
+    """Each mention shows its entity's F_k, set against that of having no antecedent."""
+
+    def __init__(
+        self,
+        scores: Scores,
+        sources: Sequence[KnowledgeSource],
+        comparisons: Mapping[int, Comparison],
+    ) -> None:
+        super().__init__(scores, sources)
+        self._comparisons = comparisons
+
+    def _candidate(self, pronoun: int, row: int, column: int) -> Candidate:
+        parse, mentions = self._scores.parse, self._scores.mentions
+        index, compared = self._scores.candidates.table[row, column], self._comparisons.get(pronoun)
+        entities = enumerate(compared.members if compared else (), 1)
+        option = next((number for number, members in entities if index in members), 0)
+        noun = compared.nouns[option - 1] if compared and option else -1
+        pair = mentions[pronoun], mentions[index if noun < 0 else noun]
+        knowledge = {}
+        for place, source in enumerate(self._sources):
+            weight = score = 0.0
+            if compared and option:
+                weight = float(compared.attention[option, place])
+                score = float(compared.shares[option, place] - compared.shares[0, place])
+            if not isinstance(source, EntitySource):
+                value, fact = source.value(parse, *pair), source.fact(parse, *pair)
+                knowledge[source.name] = Evidence(value, fact, weight, score)
+            elif compared and option:
+                value = compared.value(option, place, source)
+                fact = f"“{parse.words[pair[1].head]}” {source.grounds[value]}"
+                knowledge[source.name] = Evidence(value, fact, weight, score)
+        start, end = span = parse.char_span(mentions[index].span)
+        context, total = float(self._context[row, column]), sum(e.score for e in knowledge.values())
+        return Candidate(span, parse.text[start:end], context, total, not option, knowledge)
+
+
 class ConstrainedExplainer:
     """Shows the numbers of each pronoun's own reading, and what the user's names added to them."""
 
     def __init__(
         self,
         scores: Scores,
-        sources: Sequence[KnowledgeSource],
+        plain: Callable[[Scores], Explainer],
         constraints: Constraints,
         entities: ConstrainedEntities,
     ) -> None:
         self._scores, self._constraints, self._entities = scores, constraints, entities
-        self._explainers = {id(s): Explainer(s, sources) for s in constraints.readings.values()}
+        self._explainers = {id(s): plain(s) for s in constraints.readings.values()}
         self._spans = [scores.parse.char_span(mention.span) for mention in scores.mentions]
         self._indices = {span: index for index, span in enumerate(self._spans)}
 

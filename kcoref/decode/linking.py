@@ -1,117 +1,151 @@
 """Scores -> links -> entities."""
 
-from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
 
-from kcoref.models.shared.pruning import softmax
+from kcoref.decode import stated_links
+from kcoref.decode.couples import Couple, Couples
+from kcoref.decode.disjoint_sets import Entities
+from kcoref.decode.weighing import Shares, Weigher, shares_of
 from kcoref.models.shared.scores import FixedLink, Scores
-from kcoref.text.pronouns import names_nothing
+from kcoref.text.pronouns import pronoun_form
 
-_NEGLIGIBLE = 1e-4
 _CONTINUES = 0.02  # of the softmax, which a pronoun of another entity seldom gives
 _LATEST_CORRECTIONS = 20  # earlier ones are beyond a pronoun's candidates
+_SURE_OF_A_NAMESAKE = 0.95
 _TO_ALL = -2
 
 
 @dataclass(frozen=True)
 class Choice:
-    """A pronoun's best entity, and how the softmax over its options backs it."""
+    """An anaphor's best entity, and how the softmax over its options backs it."""
 
     candidate: int  # that entity's likeliest mention, or -1
     share: float  # of all that entity's mentions
     chain: float  # the same, each mention discounted by the links between it and a noun
     linked: bool  # it beats having no antecedent
-    shares: dict[int, float]  # by mention
+    shares: Shares
 
 
-class Entities:
-    """Disjoint sets of mentions."""
-
-    def __init__(self, size: int) -> None:
-        self._parents = list(range(size))
-        self.required: dict[int, int] = {}  # pronoun -> the antecedent that the user has given it
-
-    def of(self, mention: int) -> int:
-        parents = self._parents
-        while parents[mention] != mention:
-            parents[mention] = mention = parents[parents[mention]]
-        return mention
-
-    def join(self, first: int, second: int) -> None:
-        low, high = sorted((self.of(first), self.of(second)))
-        self._parents[high] = low
-
-    def groups(self) -> dict[int, list[int]]:
-        groups = defaultdict(list)
-        for mention in range(len(self._parents)):
-            groups[self.of(mention)].append(mention)
-        return groups
-
-    def may_join(self, first: int, second: int) -> bool:
-        return True
-
-    def adjusted(self, anaphor: int, candidates: np.ndarray, scores: np.ndarray) -> np.ndarray:
-        """An anaphor's scores, given the links so far. Constraints lower some."""
-        return scores
-
-    def uses_they(self, mention: int) -> bool:
-        """Whether the user has said so of this mention's entity."""
-        return False
+_NO_CHOICE = Choice(-1, 0.0, 0.0, False, {})
 
 
-def link(
-    scores: Scores, total: np.ndarray, *, pool: bool, entities: Entities | None = None
-) -> tuple[Entities, dict[int, Choice]]:
+class Linker:
     """Every anaphor takes its best option, from left to right. With `pool`, a pronoun's options
-    are entities: the mentions of one add up their shares."""
-    candidates, mentions = scores.candidates, scores.mentions
-    entities = entities or Entities(len(mentions))
-    for apposition in scores.appositions:
-        if entities.may_join(*apposition):
-            entities.join(*apposition)
-    choices: dict[int, Choice] = {}
-    fixed, barred = _join_fixed(scores, entities), _barred(scores)
-    overruled: dict[int, int] = {}  # a corrected pronoun -> what the model would have chosen
-    for row, anaphor in enumerate(candidates.anaphors.tolist()):
-        own = entities.adjusted(anaphor, candidates.table[row], total[row])
-        if scores.fixed:
-            is_barred = barred[candidates.table[row]]
-            own = np.where((is_barred == anaphor) | (is_barred == _TO_ALL), -np.inf, own)
-        if known := fixed.get(anaphor):
-            if mentions[anaphor].kind == "pronoun":
-                choices[anaphor] = _fixed_choice(known)
-                if known.probability == 1 and own.max() > 0:
-                    overruled[anaphor] = int(candidates.table[row, own.argmax()])
-        elif (name := entities.required.get(anaphor)) is not None:
-            choices[anaphor] = Choice(name, 1.0, 1.0, True, {name: 1.0})
-        elif mentions[anaphor].kind == "pronoun":
-            shares, nothing = _shares(candidates.table[row], own)
-            _follow_corrections(shares, overruled, entities)
-            choice = choices[anaphor] = _choose(shares, nothing, entities, choices, pool)
+    are entities: the mentions of one add up their shares. With a `weigher`, so are a noun's."""
+
+    def __init__(
+        self,
+        scores: Scores,
+        entities: Entities,
+        *,
+        pool: bool,
+        weigher: Weigher | None = None,
+        couples: Couples | None = None,
+        knows_singular_they: bool = False,
+    ) -> None:
+        self.entities, self.weigher = entities, weigher
+        self.choices: dict[int, Choice] = {}  # by pronoun
+        self.couples: dict[int, Couple] = {}  # by each "they" that sums up several
+        self._scores, self._pool, self._couples = scores, pool, couples
+        self._knows_singular_they = knows_singular_they
+        self._overruled: dict[int, int] = {}  # a corrected pronoun -> the model's own choice
+
+    def link(self, total: np.ndarray) -> None:
+        scores, entities = self._scores, self.entities
+        for apposition in scores.appositions:
+            if entities.may_join(*apposition):
+                entities.join(*apposition)
+        fixed, barred = _join_fixed(scores, entities), _barred(scores)
+        corrected = [anaphor for anaphor, known in fixed.items() if known.probability == 1]
+        for row, anaphor in enumerate(scores.candidates.anaphors.tolist()):
+            candidates = scores.candidates.table[row]
+            own = entities.adjusted(anaphor, candidates, total[row])
+            if scores.fixed:
+                is_barred = barred[candidates]
+                own = np.where((is_barred == anaphor) | (is_barred == _TO_ALL), -np.inf, own)
+            is_pronoun = scores.mentions[anaphor].kind == "pronoun"
+            if known := fixed.get(anaphor):
+                if is_pronoun:
+                    self.choices[anaphor] = _fixed_choice(known)
+                    if known.probability == 1 and own.max() > 0:
+                        self._overruled[anaphor] = int(candidates[own.argmax()])
+                if self.weigher and _only_names_it(known, anaphor):
+                    self._link_noun(anaphor, candidates, own)
+            elif (name := entities.required.get(anaphor)) is not None:
+                self.choices[anaphor] = Choice(name, 1.0, 1.0, True, {name: 1.0})
+            elif is_pronoun:
+                self._link_pronoun(anaphor, candidates, own)
+            else:
+                self._link_noun(anaphor, candidates, own)
+            if self.weigher:
+                self.weigher.profiles.pass_by(anaphor)
+                self._join_namesake(anaphor, self.weigher.profiles.namesake(anaphor), corrected)
+        for anaphor, known in fixed.items():  # no surer than its antecedent, which may come later
+            other = None if known.antecedent is None else self.choices.get(known.antecedent)
+            if other and anaphor in self.choices:
+                chain = known.probability * other.chain
+                self.choices[anaphor] = replace(self.choices[anaphor], chain=chain)
+
+    def _shares(
+        self, anaphor: int, candidates: np.ndarray, own: np.ndarray
+    ) -> tuple[Shares, float]:
+        if self.weigher:
+            return self.weigher.shares(anaphor, candidates, own)
+        return shares_of(candidates, own)
+
+    def _link_pronoun(self, pronoun: int, candidates: np.ndarray, own: np.ndarray) -> None:
+        shares, nothing = self._shares(pronoun, candidates, own)
+        _follow_corrections(shares, self._overruled, self.entities)
+        choice = _choose(shares, nothing, self.entities, self.choices, self._pool)
+        if couple := self._couple(pronoun, choice):
+            self.couples[pronoun], choice = couple, _NO_CHOICE
+        self.choices[pronoun] = choice
+        if choice.linked:
+            self.entities.join(pronoun, choice.candidate, choice.share)
+
+    def _link_noun(self, noun: int, candidates: np.ndarray, own: np.ndarray) -> None:
+        if self.weigher or own.max() > 0:
+            shares, nothing = self._shares(noun, candidates, own)
+            choice = _choose(shares, nothing, self.entities, {}, bool(self.weigher))
             if choice.linked:
-                entities.join(anaphor, choice.candidate)
-        elif own[best := own.argmax()] > 0:
-            entities.join(anaphor, int(candidates.table[row, best]))
-    for anaphor, known in fixed.items():  # no surer than its antecedent, which may come later
-        if (
-            anaphor in choices
-            and known.antecedent is not None
-            and (other := choices.get(known.antecedent))
-        ):
-            choices[anaphor] = replace(choices[anaphor], chain=known.probability * other.chain)
-    return entities, choices
+                self.entities.join(noun, choice.candidate, choice.share)
+
+    def _join_namesake(self, name: int, namesake: int | None, corrected: list[int]) -> None:
+        """Not where the user has set either apart from what came before."""
+        if namesake is None or not self.entities.may_join(name, namesake):
+            return
+        both = self.entities.of(name), self.entities.of(namesake)
+        apart = (m for m in corrected if self._scores.fixed[m].antecedent is None or m == name)
+        if not any(self.entities.of(mention) in both for mention in apart):
+            self.entities.join(name, namesake, _SURE_OF_A_NAMESAKE)
+
+    def _couple(self, pronoun: int, choice: Choice) -> Couple | None:
+        """With the share that no rival takes."""
+        scores, entities = self._scores, self.entities
+        form = pronoun_form(scores.parse, scores.mentions[pronoun].head)
+        if not self._couples or not form or form.gender != "any" or pronoun in scores.fixed:
+            return None
+        if choice.linked and not self._couples.is_of_several(pronoun):
+            # "Someone left their bag with Ann": a possessive in the same clause is singular.
+            is_one = self._knows_singular_they or form.role != "personal"
+            if is_one or "they" in entities.listed_pronouns(choice.candidate):
+                return None
+        if (couple := self._couples.before(pronoun)) is None:
+            return None
+        own = {entities.of(member) for member in couple.members}
+        rivals = sum(share for m, share in choice.shares.items() if entities.of(m) not in own)
+        is_sound = len(own) == len(couple.members) and rivals < 0.5
+        return couple._replace(chance=couple.chance * (1 - rivals)) if is_sound else None
 
 
-def _shares(candidates: np.ndarray, scores: np.ndarray) -> tuple[dict[int, float], float]:
-    """Of the softmax: each candidate's, and that of having no antecedent."""
-    options = softmax(np.append(scores, 0.0))
-    columns = np.flatnonzero(options[:-1] > _NEGLIGIBLE)
-    shares = zip(candidates[columns].tolist(), options[columns].tolist(), strict=True)
-    return dict(shares), options[-1]
+def _only_names_it(known: FixedLink, anaphor: int) -> bool:
+    """In "I'm Ann", the "I" still continues whatever "I" came before."""
+    is_ahead = known.antecedent is not None and known.antecedent > anaphor
+    return is_ahead and known.source == stated_links.SOURCE
 
 
 def _follow_corrections(
@@ -135,7 +169,7 @@ def _join_fixed(scores: Scores, entities: Entities) -> dict[int, FixedLink]:
     for anaphor, known in scores.fixed.items():
         other = anaphor if known.antecedent is None else known.antecedent
         if known.probability == 1 or entities.may_join(anaphor, other):
-            entities.join(anaphor, other)
+            entities.join(anaphor, other, known.probability)
             held[anaphor] = known
     return held
 
@@ -154,7 +188,7 @@ def _barred(scores: Scores) -> np.ndarray:
 
 def _fixed_choice(known: FixedLink) -> Choice:
     if known.antecedent is None:
-        return Choice(-1, 0.0, 0.0, False, {})
+        return _NO_CHOICE
     chance = known.probability
     return Choice(known.antecedent, chance, chance, True, {known.antecedent: chance})
 
@@ -167,7 +201,7 @@ def _choose(
     pool: bool,
 ) -> Choice:
     if not shares:
-        return Choice(-1, 0.0, 0.0, False, shares)
+        return _NO_CHOICE
     by_entity = defaultdict(list)
     for mention in shares:
         by_entity[entities.of(mention)].append(mention)
@@ -177,30 +211,3 @@ def _choose(
     chain = sum(shares[m] * (earlier[m].chain if m in earlier else 1.0) for m in members)
     linked = bool(combine(shares[mention] for mention in members) > nothing)
     return Choice(max(members, key=shares.__getitem__), share, chain, linked, shares)
-
-
-class Names:
-    """Finds the mention that names an entity for a pronoun."""
-
-    def __init__(self, scores: Scores, entities: Entities) -> None:
-        self._mentions, self._entities = scores.mentions, entities
-        self._nouns = defaultdict(list)
-        self._apposed_name = {
-            description: name
-            for name, description in scores.appositions
-            if entities.of(name) == entities.of(description)
-        }
-        for index, mention in sorted(enumerate(scores.mentions), key=lambda item: item[1].end):
-            if mention.kind != "pronoun" and not names_nothing(scores.parse, mention.span):
-                self._nouns[entities.of(index)].append(index)
-
-    def nearest(self, member: int, pronoun: int) -> int | None:
-        """The nearest earlier mention of `member`'s entity that is no pronoun, else the next.
-        Of an apposition, it is the name."""
-        nouns = self._nouns.get(self._entities.of(member))
-        if not nouns:
-            return None
-        start = self._mentions[pronoun].start
-        earlier = bisect_right(nouns, start, key=lambda noun: self._mentions[noun].end)
-        noun = nouns[max(0, earlier - 1)]
-        return self._apposed_name.get(noun, noun)

@@ -37,5 +37,6 @@ def in_source(resolution: Resolution, prose: Prose) -> Resolution:
         clusters=tuple(cluster for cluster in clusters if len(cluster) > 1),
         pronouns=tuple(pronouns),
         parse=replace(resolution.parse, text=prose.source, offsets=offsets, turns=()),
+        links=(),
         in_prose=(resolution, prose),
     )

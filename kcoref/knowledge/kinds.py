@@ -21,7 +21,7 @@ class Kinds:
     """Answers masculine, feminine, person, animal, group, thing or unknown."""
 
     def __init__(self, lexicon: Lexicon) -> None:
-        self._lexicon = lexicon
+        self.lexicon = lexicon
         self._surnames: WeakKeyDictionary[Parse, dict[str, str]] = WeakKeyDictionary()
         self._known: WeakKeyDictionary[Parse, dict[int, str]] = WeakKeyDictionary()
 
@@ -37,7 +37,7 @@ class Kinds:
         lemma = parse.lemmas[head].rstrip(".")
         if lemma in _OF_ANY_KIND:
             return "unknown"
-        noun = self._lexicon.nouns.get(lemma.removesuffix("-in-law").rpartition("-")[2])
+        noun = self.lexicon.nouns.get(lemma.removesuffix("-in-law").rpartition("-")[2])
         if parse.pos[head] != "PROPN" and noun:
             return noun
         kind = self._of_name(parse, head)
@@ -46,7 +46,7 @@ class Kinds:
         return kind
 
     def _of_name(self, parse: Parse, head: int) -> str:
-        lexicon = self._lexicon
+        lexicon = self.lexicon
         words = [parse.lowered[t].rstrip(".") for t in (*parse.dependents(head, "compound"), head)]
         noun, name = lexicon.nouns.get(words[-1]), lexicon.names.get(words[-1])
         label = parse.entity_labels.get(head)

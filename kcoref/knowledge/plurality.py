@@ -12,6 +12,17 @@ from kcoref.text.pronouns import pronoun_form
 _NUMBER_OF_TAG = {"NN": "singular", "NNP": "singular", "NNS": "plural", "NNPS": "plural"}
 
 
+def number_of(parse: Parse, mention: Mention, kinds: Kinds) -> str:
+    """Singular, plural or either."""
+    if mention.kind == "list":
+        return "plural"
+    if form := pronoun_form(parse, mention.head):
+        return form.number
+    number = _NUMBER_OF_TAG.get(parse.tags[mention.head], "either")
+    is_body = number == "singular" or mention.kind == "proper"
+    return "either" if is_body and kinds.of(parse, mention) == "group" else number
+
+
 @KnowledgeSource.register("plurality")
 class Plurality(KnowledgeSource):
     """`binary` gives the paper's two values."""
@@ -23,13 +34,7 @@ class Plurality(KnowledgeSource):
         self.values = ("mismatch", "match") + (() if binary else ("unknown",))
 
     def number(self, parse: Parse, mention: Mention) -> str:
-        if mention.kind == "list":
-            return "plural"
-        if form := pronoun_form(parse, mention.head):
-            return form.number
-        number = _NUMBER_OF_TAG.get(parse.tags[mention.head], "either")
-        is_body = number == "singular" or mention.kind == "proper"
-        return "either" if is_body and self._kinds.of(parse, mention) == "group" else number
+        return number_of(parse, mention, self._kinds)
 
     def value(self, parse: Parse, pronoun: Mention, candidate: Mention) -> str:
         wanted, found = self.number(parse, pronoun), self.number(parse, candidate)

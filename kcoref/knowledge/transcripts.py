@@ -1,8 +1,9 @@
 """Speakers from the labels of a transcript, as in "Nora: I agree."."""
 
 import re
+from dataclasses import replace
 
-from kcoref.document import Turn
+from kcoref.document import Document, Turn
 from kcoref.knowledge.lexicon import HUMAN, Lexicon
 
 _LABEL = re.compile(
@@ -17,6 +18,11 @@ _HEADINGS = frozenset(
 )
 _PARTIES = ("ai", "bot", "chatbot", "support", "system")
 _SPEAKING = re.compile(r"(?i)\b(i|me|my|you|your)\b")
+
+
+def with_labelled_turns(document: Document, lexicon: Lexicon) -> Document:
+    """Unless it has speakers already."""
+    return replace(document, turns=document.turns or labelled_turns(document.text, lexicon))
 
 
 def labelled_turns(text: str, lexicon: Lexicon) -> tuple[Turn, ...]:

@@ -21,7 +21,7 @@ from kcoref.io.own_fields import markup_named, without_own_fields
 from kcoref.knowledge.cast import cast_of
 from kcoref.knowledge.kinds import Kinds
 from kcoref.knowledge.stand_ins import readings
-from kcoref.knowledge.transcripts import labelled_turns
+from kcoref.knowledge.transcripts import with_labelled_turns
 from kcoref.prose import Prose
 from kcoref.result import Resolution
 from kcoref.runtime.bundle import bundle_folder, edition_of, read_manifest
@@ -121,7 +121,7 @@ class Resolver:
         def resolve(batch: list[tuple[Document, Prose | None]], mappers: Mappers) -> list[Result]:
             mappers = mappers.until(stop) if stop else mappers
             lexicon, proses = self._model.lexicon, [prose for _, prose in batch]
-            read = [replace(d, turns=d.turns or labelled_turns(d.text, lexicon)) for d, _ in batch]
+            read = [with_labelled_turns(document, lexicon) for document, _ in batch]
             parse_all = partial(self._parser.parse_all, mapper=mappers.parts)
             parses = parsed_in_usual_case(read, parse_all, lexicon.is_only_a_name)
             found = zip(self._resolutions(read, parses, explain, mappers), proses, strict=True)

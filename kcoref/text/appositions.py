@@ -34,7 +34,7 @@ def cut_apart(
     cut, taken = list(mentions), {mention.span for mention in mentions}
     for first, second in map(sorted, appositions):
         end = min(cut[first].end, cut[second].start)
-        while end > cut[first].head + 1 and parse.words[end - 1] in (",", "(", "-", "--", "—"):
+        while end > cut[first].head + 1 and parse.words[end - 1] in (",", "(", '"', "-", "--", "—"):
             end -= 1
         if end > cut[first].head and (span := (cut[first].start, end)) not in taken:
             taken.add(span)

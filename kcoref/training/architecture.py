@@ -46,17 +46,18 @@ class Architecture:
         (bundle / _FILE).write_text(json.dumps(asdict(self), indent=2) + "\n", "utf-8")
 
     def continuing(self, bundle: Path, assets: Assets) -> "Architecture":
-        """A bundle with an adapter brings its own shape. Any other must have this one."""
+        """A bundle brings its own shape. One of version 1 does not, and must have this one."""
         if not assets.trained:
-            has_adapter = read_manifest(bundle).base is not None
-            if self.adapter and not has_adapter:
+            base = read_manifest(bundle).base
+            if self.adapter and base is None:
                 raise ModelError(f"{bundle}: has no adapter to go on from")
-            for name in ["config.json", "tokenizer.json"] + [_FILE] * has_adapter:
+            for name in ["config.json", "tokenizer.json"] + [_FILE] * (bundle / _FILE).exists():
                 assets.stage(bundle / name, name)
         if not (assets.folder / _FILE).exists():
             return self
         fields = json.loads((assets.folder / _FILE).read_bytes())
-        stored = Architecture(**fields | {"adapter": Adapter(**fields["adapter"])})
+        adapter = fields["adapter"] and Adapter(**fields["adapter"])
+        stored = Architecture(**fields | {"adapter": adapter})
         return replace(stored, rewrite_threshold=self.rewrite_threshold or stored.rewrite_threshold)
 
     def build(

@@ -9,4 +9,5 @@ from kcoref.training import (  # noqa: F401
     ranker_model,
     resolver_model,
     sampler,
+    scored_reader,
 )

@@ -1,6 +1,7 @@
 """What the three models share, and all that the rest of the package asks of one."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -47,6 +48,9 @@ class CorefModel(Model):
             "only a resolver, or a pronoun model on a frozen transformer, can be exported; "
             "run other archives with `allennlp predict`"
         )
+
+    def save_shape(self, bundle: Path) -> None:
+        """Whatever is needed to train on from a bundle."""
 
     def links(self, example: Example, output: Mapping[str, Any]) -> np.ndarray:
         """(pronouns, candidates): its choices in the pronoun paper's window."""

@@ -14,7 +14,7 @@ from allennlp.modules import FeedForward, Seq2SeqEncoder
 from allennlp.modules.text_field_embedders import BasicTextFieldEmbedder
 from allennlp.modules.token_embedders import PassThroughTokenEmbedder
 
-from kcoref.decode.linking import Entities
+from kcoref.decode.disjoint_sets import Entities
 from kcoref.errors import KcorefError
 from kcoref.metrics.links import cluster_mates, count_links, link_scores
 from kcoref.models.shared.candidates import window_candidates

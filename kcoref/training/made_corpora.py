@@ -4,11 +4,10 @@ import random
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from heapq import nsmallest
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise, tee
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from kcoref.corpora import document_from_record
 from kcoref.corpora.winogrande import filled_sentences
@@ -23,9 +22,9 @@ from kcoref.text.languages import ENGLISH
 from kcoref.text.mentions import detect_mentions
 from kcoref.text.parser import Parser
 from kcoref.training.free_labels import FreeLabeller
-from kcoref.training.passages import is_rich_in_pronouns, passages
 
 Lines = Iterator[dict[str, Any]]
+Item = TypeVar("Item")
 
 _LONGEST_WHOLE, _SHORTEST_PASSAGE = 5000, 500  # characters
 
@@ -46,24 +45,15 @@ def winogrande_lines(path: Path) -> Lines:
         raise InputError("holds no question in whose blank a pronoun can stand", path)
 
 
-def unlabelled_lines(texts: Iterable[str], count: int) -> Lines:
-    """For the teacher: the same random sample of the passages that are rich in pronouns."""
-    rich = (p for text in texts for p in passages(text) if is_rich_in_pronouns(p))
-    chance = random.Random(0)
-    for passage in nsmallest(count, rich, key=lambda _: chance.random()):
-        yield {"text": passage}
-
-
-def news_lines(path: Path, words: int) -> Lines:
+def news_lines(path: Path, words: int, after: int = 0) -> Lines:
     """About that many words of TNE. It lists singletons too, so all links among its noun phrases
     are known. Other mentions are not, nor predicates and appositions, where its scheme differs."""
-    for parse, document in _parsed_with(_in_paragraphs(path)):
-        if words <= 0:
-            break
-        words -= len(document.text.split())
+    documents = _portion(_in_paragraphs(path), lambda document: document.text, words, after)
+    for parse, document in _parsed_with(documents):
         mentions = detect_mentions(parse)
         entities = align(parse, mentions, document.gold or Gold(())).entities
-        clusters, ignored = defaultdict(list), []
+        clusters: dict[int, list[Span]] = defaultdict(list)
+        ignored: list[Span] = []
         for mention, entity in zip(mentions, entities.tolist(), strict=True):
             is_known = entity != UNLABELLED and parse.deps[mention.head] not in ("attr", "appos")
             (clusters[entity] if is_known else ignored).append(parse.char_span(mention.span))
@@ -93,12 +83,19 @@ def sampled_lines(documents: Iterable[Document], words: int, after: int = 0) -> 
     chance = random.Random(0)
     lines = (line for document in documents for line in _labelled_passages(document))
     drawn = [(chance.expovariate(d), line) for line in lines if (d := _pronoun_density(line))]
-    for _, line in sorted(drawn, key=lambda pair: pair[0]):
+    ranked = (line for _, line in sorted(drawn, key=lambda pair: pair[0]))
+    return _portion(ranked, lambda line: line["text"], words, after)
+
+
+def _portion(
+    items: Iterable[Item], text_of: Callable[[Item], str], words: int, after: int
+) -> Iterator[Item]:
+    for item in items:
         if after > 0:
-            after -= len(line["text"].split())
+            after -= len(text_of(item).split())
         elif words > 0:
-            words -= len(line["text"].split())
-            yield line
+            words -= len(text_of(item).split())
+            yield item
 
 
 def _labelled_passages(document: Document) -> Lines:

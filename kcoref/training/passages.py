@@ -13,5 +13,9 @@ def passages(text: str) -> Iterator[str]:
     return (passage[0] for passage in _PASSAGE.finditer(text))
 
 
+def pronoun_share(passage: str) -> float:
+    return len(_PRONOUN.findall(passage)) / len(passage.split())
+
+
 def is_rich_in_pronouns(passage: str) -> bool:
-    return len(_PRONOUN.findall(passage)) >= RICH_SHARE * len(passage.split())
+    return pronoun_share(passage) >= RICH_SHARE

@@ -21,6 +21,7 @@ from kcoref.models.shared.labels import Alignment, align, gold_mentions
 from kcoref.text.cache import cached_parses
 from kcoref.text.mentions import Mention, detect_mentions
 from kcoref.text.parser import Parser
+from kcoref.training.stored_scores import TeacherScores
 
 _DOCUMENTS_PARSED_TOGETHER = 64
 _CHINESE_OR_ARABIC = re.compile("[\u0600-\u06ff\u3400-\u9fff]")
@@ -35,6 +36,7 @@ class Example:
     document: Document
     parse: Parse
     detected: bool  # else the mentions are the gold ones
+    teacher: TeacherScores | None = None
     _arrays: dict[Hashable, Any] = field(default_factory=dict, repr=False)
 
     def arrays(self, build: Callable[..., Arrays], *settings: Hashable) -> Arrays:
@@ -42,6 +44,9 @@ class Example:
         if (key := (build, *settings)) not in self._arrays:
             self._arrays[key] = build(self, *settings)
         return self._arrays[key]
+
+    def read_as(self, parse: Parse) -> "Example":
+        return Example(self.document, parse, self.detected, self.teacher)
 
     @cached_property
     def mentions(self) -> list[Mention]:

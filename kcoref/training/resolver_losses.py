@@ -17,19 +17,26 @@ _FULL_SPANS = (Coverage.COMPLETE, Coverage.ENTITIES, Coverage.MENTIONS)
 
 
 def resolver_losses(objective: Objective, scores: Scores, alignment: Alignment) -> list[Tensor]:
-    labels = label(scores.parse, scores.mentions, scores.candidates, alignment)
-    labels = _preferring_nouns_and_the_past(labels, scores)
-    if alignment.coverage is Coverage.ENTITIES:
-        labels = _any_unlabelled_option(labels)
+    labels = _preferring_nouns_and_the_past(known_labels(scores, alignment), scores)
     context = option_scores(scores, knowledge=False)
     losses = [objective(context, labels)]
-    if second_layer := scores.second_layer:
-        pronouns = second_layer.rows[:, None]
+    if scores.second_layer or scores.entity_layer:
+        pronouns = np.array([[mention.kind == "pronoun"] for mention in scores.mentions])
         labels = replace(labels, right=labels.right & pronouns, wrong=labels.wrong & pronouns)
         weight = 4.0 if alignment.coverage is Coverage.CHOICES else 1.0  # one label a passage
         losses.append(weight * likelihood_loss(option_scores(scores, knowledge=True), labels))
         # An earlier pronoun is the easy answer, which would leave nouns' scores untrained.
         losses.append(weight / 2 * likelihood_loss(context, _among_nouns(labels, scores)))
+    return losses + boundary_losses(scores, alignment)
+
+
+def known_labels(scores: Scores, alignment: Alignment) -> Labels:
+    labels = label(scores.parse, scores.mentions, scores.candidates, alignment)
+    return _any_unlabelled_option(labels) if alignment.coverage is Coverage.ENTITIES else labels
+
+
+def boundary_losses(scores: Scores, alignment: Alignment) -> list[Tensor]:
+    losses = []
     if scores.edges and alignment.coverage in _FULL_SPANS:
         heads = np.array([mention.head for mention in scores.mentions])
         steps = heads - alignment.spans[:, 0], alignment.spans[:, 1] - 1 - heads
@@ -62,6 +69,6 @@ def _preferring_nouns_and_the_past(labels: Labels, scores: Scores) -> Labels:
     table, anaphors = labels.candidates.table, labels.candidates.anaphors[:, None]
     is_pronoun = np.array([mention.kind == "pronoun" for mention in scores.mentions])
     safe = labels.right[:, 1:] & (table < anaphors) & (is_pronoun[anaphors] | ~is_pronoun[table])
-    right = labels.right.copy()
-    right[safe.any(1), 1:] = safe[safe.any(1)]
+    right, has_safe = labels.right.copy(), safe.any(1) & ~labels.right[:, 0]
+    right[has_safe, 1:] = safe[has_safe]
     return replace(labels, right=right)

@@ -18,22 +18,26 @@ from kcoref.errors import InputError, ModelError
 from kcoref.knowledge.kinds import Kinds
 from kcoref.knowledge.lexicon import SHIPPED_LEXICON, load_lexicon
 from kcoref.models.resolver.adapted_encoder import AdaptedEncoder
+from kcoref.models.resolver.entity_attention import EntityAttention
 from kcoref.models.resolver.features import FeatureSet, feature_set
 from kcoref.models.resolver.inputs import ResolverInputs
 from kcoref.models.resolver.scoring import LinkBiases, ResolverScorer
 from kcoref.models.shared.knowledge_attention import KnowledgeAttention
 from kcoref.models.shared.knowledge_layer import KnowledgeLayer
+from kcoref.models.shared.scores import Scores
 from kcoref.models.shared.torch_network import TorchNetwork
 from kcoref.runtime.bundle import ADAPTER, bundle_folder, read_manifest
 from kcoref.training.architecture import Adapter, Architecture
 from kcoref.training.assets import Assets
 from kcoref.training.coref_model import CorefModel, Export
+from kcoref.training.encoder_cache import EncoderCache
+from kcoref.training.entity_loss import entity_loss
 from kcoref.training.export.onnx_stages import load_weights
 from kcoref.training.objectives import Likelihood, Objective
 from kcoref.training.reader import Example
-from kcoref.training.resolver_losses import resolver_losses
+from kcoref.training.resolver_losses import boundary_losses, known_labels, resolver_losses
 from kcoref.training.swapping import GenderSwapper, with_singular_they
-from kcoref.training.teacher import Teacher
+from kcoref.training.teacher import Teacher, stored_losses
 from kcoref.training.validation import Validation
 
 _SHORT = 100  # words; in a longer text, several people as *they* would be beyond any reader
@@ -74,6 +78,7 @@ class ResolverModel(CorefModel):
         features: int = 1,
         from_noun_bias: float = -0.5,
         pronoun_to_noun_bias: float = 0.5,
+        frozen_encoder: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, serialization_dir=serialization_dir, **kwargs)
@@ -102,8 +107,11 @@ class ResolverModel(CorefModel):
         self.scorer = ResolverScorer(
             windower, architecture.window, layer, feature_set(architecture.features), biases
         )
-        if sources:
-            counts = [len(source.values) for source in sources]
+        counts = [len(source.values) for source in sources]
+        if layer.weighs_entities:
+            size = architecture.mention_size
+            stages["knowledge"] = EntityAttention(span_size=size, value_counts=counts)
+        elif sources:
             stages["knowledge"] = KnowledgeAttention(
                 span_size=architecture.mention_size,
                 value_counts=counts,
@@ -116,7 +124,10 @@ class ResolverModel(CorefModel):
         self._objective, self._threshold, self._swap_gender = objective, threshold, swap_gender
         self._kinds, self._swapper = Kinds(lexicon), GenderSwapper(lexicon)
         self._teacher = Teacher(teacher) if teacher else None
-        self._validation = Validation()
+        self._validation, self._cache = Validation(), None
+        if frozen_encoder:
+            settings = [architecture.encoder, architecture.revision, architecture.window, precision]
+            self._cache = EncoderCache(self.network, self.scorer, str(settings))
         if bundle and not assets.trained:
             self._start_from(bundle_folder(bundle), list(stages))
         if scorers_from and not assets.trained:
@@ -168,28 +179,58 @@ class ResolverModel(CorefModel):
         }
         return Export(dict(self.network.stages), settings)
 
+    def save_shape(self, bundle: Path) -> None:
+        if not self.architecture.adapter:  # whose export pins its encoder first
+            replace(self.architecture, encoder="").save(bundle)
+
     def forward(self, examples: Sequence[Example]) -> dict[str, Any]:
         if not all(example.detected for example in examples):
             raise InputError("the resolver detects its own mentions, and cannot take gold ones")
-        scorer, read = self.scorer, examples
-        if self.training:
-            self.is_learning = True
-            # Windows cut at other places in each epoch, and the shorter ones train faster.
-            size = random.randint(scorer.window_size // 2, scorer.window_size)
-            scorer = replace(scorer, window_size=size, biases=LinkBiases())
-            read = list(map(self._varied, examples))
-        texts = [example.arrays(_inputs, scorer.features) for example in read]
-        scored, detached, losses = scorer.score_inputs(self.network, texts), [], []
+        self.is_learning |= self.training
+        read, scored = self._scored(examples)
+        detached, losses = list(map(self.network.detached, scored)), []
         if self.training and self._teacher:
             plain = [s for e, s in zip(examples, scored, strict=True) if not e.document.gold]
             losses += self._teacher.losses([scores for scores in plain if scores.mentions])
-        for example, scores in zip(read, scored, strict=True):
-            detached.append(self.network.detached(scores))
-            if example.alignment and scores.mentions:
-                losses += resolver_losses(self._objective, scores, example.alignment)
+        for example, scores, arrays in zip(read, scored, detached, strict=True):
+            losses += self._losses(example, scores, arrays)
             if not self.training and example.document.gold:
-                self._validation.add(example.document, detached[-1], self.decoder)
+                self._validation.add(example.document, arrays, self.decoder)
         return self.output(examples, detached, losses)
+
+    def _scored(self, examples: Sequence[Example]) -> tuple[Sequence[Example], list[Scores]]:
+        """With the examples as they were read."""
+        scorer, network, read = self.scorer, self.network, examples
+        if self.training:
+            scorer = replace(scorer, biases=LinkBiases())
+        if self._cache and self.is_learning:
+            read = [example.arrays(_without_speakers) for example in examples]
+            texts = [example.arrays(_inputs, scorer.features) for example in read]
+            return read, [scorer.score_encoded(network, t, self._cache.encoded(t)) for t in texts]
+        if self.training:
+            # Windows cut at other places in each epoch, and the shorter ones train faster.
+            size = random.randint(scorer.window_size // 2, scorer.window_size)
+            scorer, read = replace(scorer, window_size=size), list(map(self._varied, examples))
+        texts = [example.arrays(_inputs, scorer.features) for example in read]
+        return read, scorer.score_inputs(network, texts)
+
+    def _losses(self, example: Example, scores: Scores, arrays: Scores) -> list[Tensor]:
+        """`arrays` is `scores`, detached."""
+        if not example.alignment or not scores.mentions:
+            return []
+        if example.teacher:
+            losses = stored_losses(example.teacher, scores)
+            losses += boundary_losses(scores, example.alignment)
+        else:
+            losses = resolver_losses(self._objective, scores, example.alignment)
+        if self.training and arrays.entity_layer:
+            decoder = self.decoder
+            with torch.no_grad():
+                weigher = decoder.linked(decoder.prepared(arrays), record=True).weigher
+            labels = known_labels(scores, example.alignment)
+            compared = weigher.comparisons if weigher else {}
+            losses.append(entity_loss(arrays.entity_layer, compared, labels))
+        return losses
 
     def _varied(self, example: Example) -> Example:
         parse = example.parse
@@ -199,7 +240,7 @@ class ResolverModel(CorefModel):
             parse = self._swapper.swapped(parse, random.Random(random.random()))
         if len(parse) < _SHORT and random.random() < self._swap_gender / 4:
             parse = with_singular_they(parse)
-        return example if parse is example.parse else Example(example.document, parse, True)
+        return example if parse is example.parse else example.read_as(parse)
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
         """Validation within training also fits the calibration."""
@@ -213,6 +254,11 @@ class ResolverModel(CorefModel):
             self.fitted["calibration"] = self.calibration.new_tensor(fitted)
         weights = self.fitted.get("calibration", self.calibration).tolist()
         return validation.metrics(replace(self.decoder, weights=weights))
+
+
+def _without_speakers(example: Example) -> Example:
+    """Most text comes so, and each other reading would have to be encoded too."""
+    return example.read_as(replace(example.parse, turns=()))
 
 
 def _inputs(example: Example, features: FeatureSet) -> ResolverInputs:

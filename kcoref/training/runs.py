@@ -47,10 +47,11 @@ def _check_types(given: Mapping[str, Any], usual: Mapping[str, Any], prefix: str
             raise InputError(f"{prefix}{key} must be {wanted}, not {json.dumps(given[key]):.60}")
 
 
-def starting_from(run: Path, config: Config) -> Config:
-    """The config, with the best weights of an earlier run."""
+def starting_from(run: Path, config: Config, *, but: str = "") -> Config:
+    """The config, with the best weights of an earlier run, `but` for the stage of that name."""
+    names = rf"^(?!network\.stages\.{but}\.)" if but else ".*"
     weights = {"type": "pretrained", "weights_file_path": str(run.resolve() / "best.th")}
-    return config | {"model": config["model"] | {"initializer": {"regexes": [[".*", weights]]}}}
+    return config | {"model": config["model"] | {"initializer": {"regexes": [[names, weights]]}}}
 
 
 def is_finished(run: Path) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 
 from kcoref.decode import calibration
 from kcoref.decode.decoder import Answer, Decoder
-from kcoref.decode.linking import Entities
+from kcoref.decode.linking import Linker
 from kcoref.document import Document
 from kcoref.metrics.evaluation import Evaluation
 from kcoref.metrics.pronouns import gold_antecedents, is_judged, key_of
@@ -15,7 +15,7 @@ from kcoref.models.shared.scores import Scores
 
 class Validation:
     def __init__(self) -> None:
-        self._documents: list[tuple[Document, Scores, Entities, list[Answer]]] = []
+        self._documents: list[tuple[Document, Scores, Linker, list[Answer]]] = []
 
     def add(self, document: Document, scores: Scores, decoder: Decoder) -> None:
         scores = decoder.prepared(scores)
@@ -39,8 +39,8 @@ class Validation:
 
     def metrics(self, decoder: Decoder) -> dict[str, float]:
         evaluation = Evaluation()
-        for document, scores, entities, answers in self._documents:
-            evaluation.add(document, decoder.result(scores, entities, answers, document.id))
+        for document, scores, linker, answers in self._documents:
+            evaluation.add(document, decoder.result(scores, linker, answers, document.id))
         figures = evaluation.figures()
         headline = [value for name, value in figures.items() if name in Evaluation.HEADLINE]
         return figures | {"mean_f1": sum(headline) / max(1, len(headline))}

@@ -26,8 +26,11 @@ FILES = {f"{corpus}a.jsonl": LABELLED for corpus in CORPORA} | {
     "gap/gap-validation.tsv": GAP,
     "winogrande/train_l.jsonl": json.dumps(QUESTION),
     "text/story.txt": TEXT,
+    "text/unlabelled.txt": "Eva said she ran.",
     "labels/texts.jsonl": LABELLED,
     "labels/sentences_train.jsonl": LABELLED,
+    "labels/short_texts.jsonl": LABELLED,
+    "tne/train.jsonl.gz": LABELLED,
     **{f"{name}/train.jsonl.gz": LABELLED for name in ("craft", "vispro")},
 }
 
@@ -46,11 +49,11 @@ def recipe(kcoref_command, tiny_encoder, tmp_path, monkeypatch):
     tiny = {"encoder": str(tiny_encoder), "layers": 1, "mention_size": 16}
     overrides = {f"model.{key}": value for key, value in tiny.items()}
     overrides |= {"trainer.num_epochs": 1, "dataset_reader.every": 60}
-    overrides |= {stage: {"model.scorers_from": ""} for stage in ("teacher", "distil", "student")}
-    overrides["adapter"] = {"model.adapter.first_layer": 0, "dataset_reader.every": 1}
-    overrides["adapter"] |= {"data_loader.batch_sampler.words": 5}
+    adapted = {"model.adapter.first_layer": 0, "dataset_reader.every": 1}
+    adapted |= {"data_loader.batch_sampler.words": 5}
+    overrides |= dict.fromkeys(("adapter", "widen", "entities"), adapted)
     options = ["--data", data, "--labels", data / "labels", "--overrides", json.dumps(overrides)]
-    options += ["--winogrande", data / "winogrande/train_l.jsonl"]
+    options += ["--winogrande", data / "winogrande/train_l.jsonl", "--teacher", "default"]
     return lambda *more: kcoref_command("recipe", tmp_path / "runs", *options, *more)
 
 
@@ -59,10 +62,12 @@ def test_the_recipe_ends_in_a_bundle_and_does_nothing_twice(recipe, tmp_path):
     assert recipe().status == 0
     assert kcoref.load(runs / "bundle").resolve(TEXT).pronouns[0].text == "she"
     assert json.loads((runs / "bundle/config.json").read_text())["num_hidden_layers"] == 1
-    assert json.loads(next(runs.glob("unlabelled-*")).read_text()) == {"text": TEXT}
+    (scores,) = runs.glob("scores-*/*")
+    assert json.loads(gzip.decompress(scores.read_bytes()))["text"] == "Eva said she ran."
     (passages,) = runs.glob("passages-*")
     assert json.loads(passages.read_text())["text"] == TEXT[:-1]
-    read = json.loads((runs / "student/config.json").read_text())["train_data_path"]
+    read = json.loads((runs / "distil/config.json").read_text())["train_data_path"]
+    assert read[0] == str(scores)
     assert read[-2:] == [str(passages), str(next(runs.glob("winogrande-*")))]
 
     taught, final = (torch.load(runs / stage / "best.th") for stage in ("distil", "student"))
@@ -86,11 +91,12 @@ def test_the_accurate_recipe_ends_in_a_bundle_with_an_adapter(recipe, tmp_path):
     assert recipe("--accurate").status == 0
     assert kcoref.load(runs / "bundle").resolve(TEXT).pronouns[0].text == "she"
     assert (runs / "bundle/adapter.npz").exists()
-    weights = torch.load(runs / "adapter/best.th")
-    assert weights["network.stages.encoder.layers.0.adapters.widen.up"].any()  # it has learned
-    config = json.loads((runs / "adapter/config.json").read_text())
+    name = "network.stages.encoder.layers.0.adapters.widen.up"
+    wide, last = (torch.load(runs / stage / "best.th")[name] for stage in ("widen", "entities"))
+    assert wide.any()  # it has learned
+    assert torch.equal(wide, last)  # and then stayed as it was
+    config = json.loads((runs / "entities/config.json").read_text())
     assert "modern-dev" in config["validation_data_path"][-1]
-    assert len(next(runs.glob("sampled-*")).read_text().splitlines()) == 4
 
 
 def test_a_missing_or_unlabelled_corpus_stops_the_recipe_at_once(recipe, tmp_path):

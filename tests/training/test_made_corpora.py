@@ -3,8 +3,10 @@ import json
 import pytest
 
 from kcoref.corpora import document_from_record
+from kcoref.corpora.standoff import digest
 from kcoref.errors import InputError
-from kcoref.training.made_corpora import sampled_lines, unlabelled_lines, winogrande_lines
+from kcoref.training.made_corpora import news_lines, sampled_lines, winogrande_lines
+from kcoref.training.teacher_texts import teacher_passages
 
 
 def winogrande(tmp_path, sentence, first, second, answer):
@@ -61,12 +63,26 @@ def test_a_question_without_an_answer_is_named(tmp_path):
         winogrande(tmp_path, "The _ broke.", "jar", "pan", "")
 
 
-def test_the_teacher_gets_a_steady_sample_of_passages_with_pronouns():
-    texts = [f"Ida said she saw {n}." for n in range(50)] + ["Rain fell on the roof."] * 50
-    sample = list(unlabelled_lines(texts, 10))
-    assert len(sample) == 10
-    assert all("she" in line["text"] for line in sample)
-    assert sample == list(unlabelled_lines(texts, 10)) != [{"text": text} for text in texts[:10]]
+def test_the_teacher_gets_a_steady_sample_of_passages_with_pronouns(tmp_path):
+    texts = [f"Ida said she saw {n}." for n in range(50)]
+    lines = (json.dumps({"text": text}) for text in texts + ["Rain fell on the roof."] * 50)
+    (tmp_path / "mine.jsonl").write_text("\n".join(lines))
+    sample, larger = (teacher_passages(tmp_path, count, ()) for count in (10, 99))
+    assert sorted(larger) == sorted(texts)
+    assert sample == larger[:10] != texts[:10]
+    assert teacher_passages(tmp_path, 99, set(map(digest, texts[1:]))) == texts[:1]
+
+
+def test_news_keeps_its_blocks_apart_and_leaves_unlisted_mentions_unknown(tmp_path):
+    text = "Acme grows The firm sold its mill."
+    clusters = [[[0, 4], [11, 19]], [[25, 33]]]
+    record = {"text": text, "blocks": [[0, 10], [11, 34]], "clusters": clusters}
+    lines = (json.dumps(record | {"overlaps_gum": overlaps}) for overlaps in (True, False))
+    (tmp_path / "tne.jsonl").write_text("\n".join(lines))
+    (line,) = news_lines(tmp_path / "tne.jsonl", 100)
+    assert line["text"] == "Acme grows \n\nThe firm sold its mill."
+    assert [line["text"][a:b] for a, b in line["clusters"][0]] == ["Acme", "The firm"]
+    assert [line["text"][a:b] for a, b in line["ignore"]] == ["its"]
 
 
 def test_a_long_document_is_sampled_in_passages_that_keep_their_labels():

@@ -2,6 +2,20 @@
 {
   encoder: 'sentence-transformers/all-MiniLM-L6-v2',
   knowledge: ['plurality', 'animacy_gender', 'preference'],
+  // With any of these, the resolver's knowledge layer weighs entities.
+  entity_knowledge: self.knowledge + [
+    'pronouns_so_far',
+    'entity_kind',
+    'entity_number',
+    'name_match',
+    'modifiers',
+    'binding',
+    'speaking',
+    'spoken_to',
+    'prominence',
+    'recency',
+    'noun_fit',
+  ],
   // At the others' rate, attention settles on the first source to learn, and starves the rest.
   slow_attention: [['knowledge\\.weighers'], { lr: 5e-5 }],
   // Long training documents in parts, and validation on whole ones.

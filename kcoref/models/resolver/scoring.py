@@ -1,4 +1,4 @@
-"""The resolver's scores: one encoder, a mention ranker for F_c, and F_k for pronouns."""
+"""The resolver's scores: one encoder, a mention ranker for F_c, and F_k."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -16,6 +16,8 @@ from kcoref.models.shared.windows import Windower
 from kcoref.text.mentions import KINDS
 
 BLOCK = 96  # anaphors at a time, so that their pairs stay in the processor's cache
+# All that later steps need of the encoder: the mentions' vectors, starts and ends, if any.
+Encoded = tuple[Array, ...]
 
 
 class LinkBiases(NamedTuple):
@@ -43,12 +45,10 @@ class ResolverScorer:
         return self.score_inputs(network, [ResolverInputs(p, self.features) for p in parses])
 
     def score_inputs(self, network: Network, texts: Sequence[ResolverInputs]) -> list[Scores]:
-        return [self.knowledge.apply(network, *first) for first in self.first_layer(network, texts)]
+        encoded = zip(texts, self.encoded(network, texts), strict=True)
+        return [self.score_encoded(network, *pair) for pair in encoded]
 
-    def first_layer(
-        self, network: Network, texts: Sequence[ResolverInputs]
-    ) -> Iterator[tuple[Scores, Array]]:
-        """Each text's F_c and its mentions' vectors, which are all that later steps need."""
+    def encoded(self, network: Network, texts: Sequence[ResolverInputs]) -> Iterator[Encoded]:
         windows = [
             (text, window)
             for text in texts
@@ -64,17 +64,15 @@ class ResolverScorer:
         inputs = [text.for_encoder(window) for text, window in windows]
         for (text, _), outputs in zip(windows, network.encode(inputs, describe), strict=True):
             described[text].append(outputs)
-        return (self._context_scores(network, text, described.pop(text)) for text in texts)
+        for text in texts:
+            in_order = text.by_head.argsort()
+            parts = [list(part) for part in zip(*described.pop(text), strict=True)]
+            yield tuple(network.concatenate(parts.pop(0))[in_order] for _ in range(len(parts)))
 
-    def _context_scores(
-        self, network: Network, text: ResolverInputs, described: list[Sequence[Array]]
-    ) -> tuple[Scores, Array]:
+    def score_encoded(self, network: Network, text: ResolverInputs, encoded: Encoded) -> Scores:
         if not text.mentions:
-            return Scores(text.parse, [], text.candidates, np.zeros(0, dtype=np.float32)), None
-        in_order, kinds = text.by_head.argsort(), text.table.kinds
-        parts = [list(part) for part in zip(*described, strict=True)]
-        described.clear()
-        vectors, starts, ends = (network.concatenate(parts.pop(0))[in_order] for _ in range(3))
+            return Scores(text.parse, [], text.candidates, np.zeros(0, dtype=np.float32))
+        (vectors, starts, ends), kinds = encoded, text.table.kinds
 
         def score_block(first: int) -> Array:
             anaphors, others = text.candidates.pairs(slice(first, first + BLOCK))
@@ -86,4 +84,4 @@ class ResolverScorer:
         blocks = network.map(score_block, range(0, len(text.mentions), BLOCK))
         context = network.concatenate(list(blocks))
         scores = Scores(text.parse, text.mentions, text.candidates, context, edges=(starts, ends))
-        return scores, vectors
+        return self.knowledge.apply(network, scores, vectors)

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from kcoref.knowledge import KnowledgeSource
+from kcoref.knowledge.entity_sources import EntitySource
+from kcoref.models.shared.entity_layer import EntityLayer
 from kcoref.models.shared.network import Array, Network
 from kcoref.models.shared.pruning import knowledge_values, prune, rivalries
 from kcoref.models.shared.scores import Scores, SecondLayer, spread
@@ -19,8 +21,15 @@ class KnowledgeLayer:
     threshold: float
     most_survivors: int
 
+    @property
+    def weighs_entities(self) -> bool:
+        return any(isinstance(source, EntitySource) for source in self.sources)
+
     def apply(self, network: Network, scores: Scores, vectors: Array) -> Scores:
         """`vectors` is (mentions, dimensions)."""
+        if self.weighs_entities:
+            layer = EntityLayer(self.sources, self.threshold, self.most_survivors, network, vectors)
+            return replace(scores, entity_layer=layer)
         candidates, mentions = scores.candidates, scores.mentions
         is_pronoun = np.array([mention.kind == "pronoun" for mention in mentions], dtype=bool)
         rows = is_pronoun[candidates.anaphors] & candidates.mask.any(1)

@@ -8,6 +8,7 @@ import numpy as np
 
 from kcoref.document import Parse
 from kcoref.models.shared.candidates import Candidates
+from kcoref.models.shared.entity_layer import EntityLayer
 from kcoref.models.shared.network import Array, Network
 from kcoref.text.appositions import Apposition
 from kcoref.text.mentions import Mention
@@ -45,6 +46,7 @@ class Scores:
     edges: tuple[Array, Array] | None = None  # (mentions, reach) scores of each start and end
     appositions: Sequence[Apposition] = ()  # each is one entity from the start
     fixed: Mapping[int, FixedLink] = field(default_factory=dict)  # by anaphor
+    entity_layer: EntityLayer | None = None  # in place of `second_layer`
 
 
 def spread(values: np.ndarray, mask: np.ndarray) -> np.ndarray:

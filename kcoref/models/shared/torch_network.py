@@ -59,8 +59,12 @@ class TorchNetwork(nn.Module):
     def detached(self, scores: Scores) -> Scores:
         """With numpy arrays, for decoding."""
         second_layer, edges, numpy = scores.second_layer, scores.edges, self.numpy
+        layer = scores.entity_layer
+        if layer and layer.vectors is not None:
+            layer = replace(layer, vectors=layer.vectors.detach())
         return replace(
             scores,
+            entity_layer=layer,
             context=numpy(scores.context),
             edges=edges and (numpy(edges[0]), numpy(edges[1])),
             second_layer=second_layer

@@ -51,6 +51,7 @@ def write_bundle(
             return None
         return shutil.copyfile(archive.assets / name, folder / name).name
 
+    model.save_shape(folder)
     for name in ("tokenizer.json", "config.json"):
         shutil.copyfile(archive.assets / name, folder / name)
     knowledge = [

@@ -1,0 +1,149 @@
+"""One anaphor at a time: prune the entities so far by F_c, and let F_k compare the rest."""
+
+from collections.abc import Callable, Sequence
+from math import log
+from typing import NamedTuple
+
+import numpy as np
+
+from kcoref.decode.disjoint_sets import Entities
+from kcoref.decode.profiles import Profiles
+from kcoref.document import Parse
+from kcoref.knowledge import KnowledgeSource
+from kcoref.knowledge.entity_sources import EntitySource, Option, Question
+from kcoref.knowledge.facts import Scene
+from kcoref.knowledge.kinds import Kinds
+from kcoref.models.shared.entity_layer import ANAPHOR_CLASSES, CLASS_COUNT, EntityLayer
+from kcoref.models.shared.scores import Scores
+
+Shares = dict[int, float]  # of a softmax, by mention
+
+NEGLIGIBLE = 1e-4
+_NOUNS_FAVOURITE = 0.3  # an entity with this share among nouns alone is never pruned
+
+
+class Comparison(NamedTuple):
+    """What F_k saw and said. Option 0 is having no antecedent, and the others are entities."""
+
+    members: list[list[int]]  # each entity's mentions that F_c has given a share, likeliest first
+    nouns: list[int]  # each entity's latest noun, or -1
+    context: list[float]  # (options,) shares of the softmax over F_c
+    values: np.ndarray  # (options, sources), coded for the network
+    shares: np.ndarray  # (options, sources), which sum to F_k
+    attention: np.ndarray  # (options, sources)
+
+    def value(self, option: int, column: int, source: KnowledgeSource) -> str:
+        return source.values[self.values[option, column] // CLASS_COUNT - 1]
+
+
+def shares_of(candidates: np.ndarray, scores: np.ndarray) -> tuple[Shares, float]:
+    """Of the softmax: each candidate's, and that of having no antecedent."""
+    top = max(0.0, float(scores.max()))
+    weights, nothing = np.exp(scores.astype(np.float64) - top), np.exp(-top)
+    total = weights.sum() + nothing
+    kept = weights > NEGLIGIBLE * total
+    shares = zip(candidates[kept].tolist(), (weights[kept] / total).tolist(), strict=True)
+    return dict(shares), float(nothing / total)
+
+
+class Weigher:
+    """`reading` gives the parse that the model read for an anaphor."""
+
+    def __init__(
+        self,
+        scores: Scores,
+        layer: EntityLayer,
+        entities: Entities,
+        kinds: Kinds,
+        reading: Callable[[int], Parse],
+        *,
+        record: bool,
+    ) -> None:
+        self._layer, self._entities, self._reading = layer, entities, reading
+        self._scene = Scene(scores.parse, scores.mentions, kinds)
+        self.profiles = Profiles(self._scene, entities)
+        self.comparisons: dict[int, Comparison] = {}  # by anaphor, with `record`
+        self._record = record
+        self._is_pronoun = np.array([m.kind == "pronoun" for m in scores.mentions] + [False])
+        self._least_score = log(max(layer.threshold, NEGLIGIBLE))
+
+    def shares(
+        self, anaphor: int, candidates: np.ndarray, scores: np.ndarray
+    ) -> tuple[Shares, float]:
+        """As `shares_of`, by F_c + F_k."""
+        if scores.max() < self._least_score:
+            return {}, 1.0
+        shares, nothing = shares_of(candidates, scores)
+        fits: Shares = {}
+        if self._is_pronoun[anaphor]:
+            by_nouns = np.where(self._is_pronoun[candidates], -np.inf, scores)
+            for noun, share in shares_of(candidates, by_nouns)[0].items():
+                entity = self._entities.of(noun)
+                fits[entity] = fits.get(entity, 0.0) + share
+                if share > _NOUNS_FAVOURITE:
+                    shares.setdefault(noun, NEGLIGIBLE)
+        members = self._survivors(shares, fits)
+        if not members:
+            return {}, 1.0
+        context = [nothing, *(sum(shares[mention] for mention in own) for own in members)]
+        comparison = self._compared(anaphor, members, context, fits)
+        if self._record:
+            self.comparisons[anaphor] = comparison
+        knowledge = comparison.shares.sum(1, dtype=np.float64)
+        factors = np.exp(knowledge - knowledge.max())
+        first, *others = (factors / (factors @ context)).tolist()
+        weighed = {m: shares[m] * f for own, f in zip(members, others, strict=True) for m in own}
+        return weighed, nothing * first
+
+    def _survivors(self, shares: Shares, fits: Shares) -> list[list[int]]:
+        """Softmax pruning (Zhang et al., eq. 12), of entities."""
+        members: dict[int, list[int]] = {}
+        totals: Shares = {}
+        for mention in sorted(shares, key=shares.__getitem__, reverse=True):
+            entity = self._entities.of(mention)
+            members.setdefault(entity, []).append(mention)
+            totals[entity] = totals.get(entity, 0.0) + shares[mention]
+        kept = [
+            entity
+            for entity in sorted(totals, key=totals.__getitem__, reverse=True)
+            if totals[entity] > self._layer.threshold or fits.get(entity, 0) > _NOUNS_FAVOURITE
+        ]
+        return [members[entity] for entity in kept[: self._layer.most_survivors]]
+
+    def _compared(
+        self, anaphor: int, members: list[list[int]], context: list[float], fits: Shares
+    ) -> Comparison:
+        facts, entities = self._scene[anaphor], self._entities
+        best = [own[0] for own in members]
+        options = [
+            Option(self.profiles.of(m), entities.listed_pronouns(m), fits.get(entities.of(m), 0.0))
+            for m in best
+        ]
+        nouns = [option.profile.noun for option in options]
+        question = Question(self._scene, anaphor, facts, self.profiles.of)
+        columns = [[0, *self._asked(s, question, options, best)] for s in self._layer.sources]
+        own_class = ANAPHOR_CLASSES[facts.pronoun or ("name" if facts.name else "description")]
+        values = np.array(columns, dtype=np.int64).T * CLASS_COUNT + own_class
+        said = self._layer.compare(np.array([[anaphor, *best]]), values[None])
+        shares, attention = (self._layer.network.numpy(array)[0] for array in said)
+        return Comparison(members, nouns, context, values, shares, attention)
+
+    def _asked(
+        self,
+        source: KnowledgeSource,
+        question: Question,
+        options: Sequence[Option],
+        best: list[int],
+    ) -> list[int]:
+        """Values, counted from 1. A source on pairs of mentions is asked about pronouns only, and
+        is shown each entity's latest noun."""
+        if isinstance(source, EntitySource):
+            values = source.judge(question, options)
+        elif question.facts.pronoun:
+            parse, mentions = self._reading(question.anaphor), self._scene.mentions
+            nouns = (o.profile.noun for o in options)
+            shown = (mentions[n if n >= 0 else m] for n, m in zip(nouns, best, strict=True))
+            values = [source.value(parse, mentions[question.anaphor], other) for other in shown]
+        else:
+            return [0] * len(options)
+        return [1 + source.values.index(value) for value in values]
