@@ -5,7 +5,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from kcoref.errors import InputError, KcorefError, ModelError
-from kcoref.result import Antecedent, Candidate, Entity, Evidence, Pronoun, Quotation
+from kcoref.result import Antecedent, Candidate, Chunk, Entity, Evidence, Pronoun, Quotation
 from kcoref.runtime.result import Result
 
 if TYPE_CHECKING:
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Antecedent",
     "Candidate",
+    "Chunk",
     "Entity",
     "Evidence",
     "InputError",

@@ -109,6 +109,8 @@ class Document:
     names: tuple[Person, ...] = ()
     markup: str = field(default="text", repr=False)  # stored digests are of the repr
     corrections: tuple[Correction, ...] = field(default=(), repr=False)
+    chunks: object = field(default=None, repr=False)  # as given; only rewriting checks them
+    last_message: Span | None = field(default=None, repr=False)  # of a conversation
 
 
 @dataclass(frozen=True, eq=False)

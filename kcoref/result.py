@@ -40,6 +40,7 @@ class Candidate:
     knowledge_score: float  # F_k, the sum of the sources' scores
     pruned: bool
     knowledge: dict[str, Evidence]
+    chosen: bool = field(default=False, repr=False, compare=False)  # its entity is the answer
 
     @property
     def score(self) -> float:
@@ -66,6 +67,7 @@ class Pronoun:
     probability: float  # that the best antecedent is right, also when it is below the threshold
     antecedents: tuple[Antecedent, ...]
     candidates: tuple[Candidate, ...] | None = None  # only where an explanation was asked for
+    reason: str | None = None  # likewise: what decided, in a sentence or two
 
     def to_dict(self) -> dict[str, Any]:
         line = {
@@ -76,7 +78,7 @@ class Pronoun:
         }
         if self.candidates is not None:
             line["candidates"] = [candidate.to_dict() for candidate in self.candidates]
-        return line
+        return line | ({} if self.reason is None else {"reason": self.reason})
 
 
 @dataclass(frozen=True)
@@ -104,6 +106,19 @@ class Quotation:
 
 
 @dataclass(frozen=True)
+class Chunk:
+    """A stretch of a text, with the names that it needs to be read alone."""
+
+    span: Span
+    text: str
+    unresolved: tuple[Span, ...]  # what points outside it, but not surely; in the whole text
+
+    def to_dict(self) -> dict[str, Any]:
+        unresolved = list(map(list, self.unresolved))
+        return {"span": list(self.span), "text": self.text, "unresolved": unresolved}
+
+
+@dataclass(frozen=True)
 class Resolution:
     """One document's clusters and pronouns."""
 
@@ -117,6 +132,8 @@ class Resolution:
     # What made the clusters: two mentions, and how sure their link is.
     links: tuple[tuple[Span, Span, float], ...] = field(default=(), repr=False, compare=False)
     prefers_names: bool = field(default=False, repr=False, compare=False)  # in rewriting
+    chunks: object = field(default=None, repr=False, compare=False)  # as the document has them
+    last_message: Span | None = field(default=None, repr=False, compare=False)
     # Where markup or noise was taken out: the same answers in what was left, and its map.
     in_prose: "tuple[Resolution, Prose] | None" = field(default=None, repr=False, compare=False)
 

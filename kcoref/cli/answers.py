@@ -45,6 +45,7 @@ class Request:
     candidates: bool
     for_terminal: bool
     entities: bool = False
+    standalone: str | None = None  # the style
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,7 @@ class Answer:
     error: InputError | None = None
     result: Result | None = None  # for a terminal only
     rewritten: str | None = None  # likewise
+    chunks: tuple[str, ...] = ()  # likewise
     outcome: Outcome = Outcome.GOOD
     warnings: tuple[str, ...] = ()  # of its batch, for the main process to tell
 
@@ -127,10 +129,21 @@ def _answer(record: Record, result: Result, request: Request) -> Answer:
     fields: dict[str, Any] = result.to_dict(entities=request.entities) | {"id": record.id}
     if request.rewrite:
         fields |= result.rewrite(outside=_outside(record, request)).to_dict()
+    if request.standalone:
+        style: Any = request.standalone
+        chunks = result.standalone(
+            style, _outside(record, replace(request, outside_sentence=False))
+        )
+        fields["standalone"] = [chunk.to_dict() for chunk in chunks]
     line = json.dumps(fields | {k: v for k, v in record.others.items() if k not in fields})
     answer = Answer(record.id, fingerprint(record), line)
     if request.for_terminal:
-        return replace(answer, result=result, rewritten=fields.get("rewritten"))
+        return replace(
+            answer,
+            result=result,
+            rewritten=fields.get("rewritten"),
+            chunks=tuple(chunk["text"] for chunk in fields.get("standalone", ())),
+        )
     return answer
 
 
@@ -140,7 +153,7 @@ def _outside(record: Record, request: Request) -> Any:
         return "sentence" if request.outside_sentence else None
     if not isinstance(chunks, list) or not all(isinstance(chunk, list) for chunk in chunks):
         raise InputError('"chunks" must be a list of [start, end] character offsets')
-    return [[int(n) if isinstance(n, float) and n.is_integer() else n for n in c] for c in chunks]
+    return chunks
 
 
 def _failure(record: Record, cause: str, outcome: Outcome = Outcome.FAILED) -> Answer:

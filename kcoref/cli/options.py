@@ -16,6 +16,12 @@ class Markup(StrEnum):
     HTML = "html"
 
 
+class Style(StrEnum):
+    REPLACE = "replace"
+    ANNOTATE = "annotate"
+    PREFACE = "preface"
+
+
 def _known_encoding(name: str | None) -> str | None:
     try:
         "".encode(name or "utf-8")

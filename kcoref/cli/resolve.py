@@ -70,6 +70,12 @@ def resolve(
     gpu: options.Gpu = False,
     markup: options.MarkupOption = None,
     encoding: options.Encoding = None,
+    standalone: Annotated[
+        options.Style | None,
+        typer.Option(
+            case_sensitive=False, help="Add each chunk or paragraph, with the names that it needs."
+        ),
+    ] = None,
 ) -> None:
     """Find what each pronoun stands for.
 
@@ -85,7 +91,12 @@ def resolve(
     chosen = _model(model, threshold, preference_table, names, gpu)
     for_terminal = output is None and sys.stdout.isatty()
     request = Request(
-        rewrite or outside_sentence, outside_sentence, candidates, for_terminal, entities
+        rewrite or outside_sentence,
+        outside_sentence,
+        candidates,
+        for_terminal,
+        entities,
+        standalone and standalone.value,
     )
     threads = 1 if workers or scheduler is not None else usable_cores()
     processes = None if workers == 1 and scheduler is None else workers
@@ -190,3 +201,5 @@ def _show(answer: Answer, *, titled: bool, request: Request) -> None:
         )
     if answer.rewritten is not None:
         console.print(Text("\nRewritten", "dim"), Text(printable(answer.rewritten)), sep="\n")
+    for number, chunk in enumerate(answer.chunks, 1):
+        console.print(Text(f"\nChunk {number}", "dim"), Text(printable(chunk)), sep="\n")

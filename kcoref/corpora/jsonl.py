@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from kcoref.corpora.assembly import distinct_clusters, file_stem, in_characters, speaker_turns
+from kcoref.corpora.messages import conversation
 from kcoref.document import Cluster, Correction, Coverage, Document, Gold, Span, Turn
 from kcoref.errors import InputError
 from kcoref.io.json_lines import given_id, json_objects
 from kcoref.io.name_list import listed_people
-from kcoref.io.own_fields import markup_named
+from kcoref.io.own_fields import NOT_MESSAGES, are_messages, markup_named
 
 VISIBLE = re.compile(r"\S")
 
@@ -53,9 +54,21 @@ def input_document(
     record: Mapping[str, Any], default_id: str, markup: str | None = None
 ) -> Document:
     """With the keys that only resolving reads. The line's own markup comes first."""
-    document = document_from_record(record, default_id)
+    if is_conversation(record):
+        if not are_messages(record["messages"]):
+            raise InputError(NOT_MESSAGES)
+        document = conversation(str(given_id(record, "id", default_id)), record["messages"])
+        document = replace(document, names=listed_people(record.get("names")))
+    else:
+        document = document_from_record(record, default_id)
     markup = markup_named(record.get("markup") or markup)
-    return replace(document, markup=markup, corrections=_corrections(record, document.text))
+    corrections = _corrections(record, document.text)
+    return replace(document, markup=markup, corrections=corrections, chunks=record.get("chunks"))
+
+
+def is_conversation(record: Mapping[str, Any]) -> bool:
+    has_text = any(record.get(key) is not None for key in ("text", "document", "sentences"))
+    return not has_text and record.get("messages") is not None
 
 
 def _clusters(record: Mapping[str, Any], text: str) -> tuple[Cluster, ...]:

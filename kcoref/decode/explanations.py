@@ -22,7 +22,7 @@ def explainer_of(
     sources: Sequence[KnowledgeSource],
     linker: Linker,
     constraints: Constraints | None,
-) -> "Explainer | ConstrainedExplainer":
+) -> "Explaining":
     def plain(reading: Scores) -> Explainer:
         if linker.weigher:
             return EntityExplainer(reading, sources, linker.weigher.comparisons)
@@ -154,6 +154,18 @@ class ConstrainedExplainer:
         if read != self._constraints.cast.parse.words[start:end]:
             fact += f", so the model read “{' '.join(read)}” here"
         return fact
+
+
+Explaining = Explainer | ConstrainedExplainer
+
+
+def with_couple(
+    candidates: Sequence[Candidate], members: Sequence[tuple[Span, str]]
+) -> tuple[Candidate, ...]:
+    rule = FixedLink(None, 1.0, "rule", "is one of those whom this pronoun sums up")
+    for member in members:
+        candidates = with_fixed_link(candidates, rule, member)
+    return tuple(candidates)
 
 
 def with_fixed_link(

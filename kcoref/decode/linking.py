@@ -50,6 +50,7 @@ class Linker:
         self.entities, self.weigher = entities, weigher
         self.choices: dict[int, Choice] = {}  # by pronoun
         self.couples: dict[int, Couple] = {}  # by each "they" that sums up several
+        self.fixed: dict[int, FixedLink] = {}  # those that hold
         self._scores, self._pool, self._couples = scores, pool, couples
         self._knows_singular_they = knows_singular_they
         self._overruled: dict[int, int] = {}  # a corrected pronoun -> the model's own choice
@@ -59,7 +60,8 @@ class Linker:
         for apposition in scores.appositions:
             if entities.may_join(*apposition):
                 entities.join(*apposition)
-        fixed, barred = _join_fixed(scores, entities), _barred(scores)
+        self.fixed = fixed = _join_fixed(scores, entities)
+        barred = _barred(scores)
         corrected = [anaphor for anaphor, known in fixed.items() if known.probability == 1]
         for row, anaphor in enumerate(scores.candidates.anaphors.tolist()):
             candidates = scores.candidates.table[row]

@@ -4,13 +4,14 @@ from dataclasses import replace
 from typing import TypeVar
 
 from kcoref.corpora.assembly import distinct_clusters
+from kcoref.decode.reasons import shortened
 from kcoref.prose import Prose
 from kcoref.result import Antecedent, Candidate, Pronoun, Resolution
 
 Quoted = TypeVar("Quoted", Antecedent, Candidate, Pronoun)
 
 
-def in_source(resolution: Resolution, prose: Prose) -> Resolution:
+def pronoun_in_source(pronoun: Pronoun, prose: Prose) -> Pronoun:
     def moved(mention: Quoted) -> Quoted:
         start, end = span = prose.in_source(mention.span)
         return replace(mention, span=span, text=prose.source[start:end])
@@ -21,21 +22,22 @@ def in_source(resolution: Resolution, prose: Prose) -> Resolution:
         }
         return replace(moved(candidate), knowledge=facts)
 
-    pronouns = (
-        replace(
-            moved(pronoun),
-            antecedents=tuple(map(moved, pronoun.antecedents)),
-            candidates=pronoun.candidates and tuple(map(explained, pronoun.candidates)),
-        )
-        for pronoun in resolution.pronouns
+    return replace(
+        moved(pronoun),
+        antecedents=tuple(map(moved, pronoun.antecedents)),
+        candidates=pronoun.candidates and tuple(map(explained, pronoun.candidates)),
+        reason=pronoun.reason and shortened(prose.with_literals(pronoun.reason)),
     )
+
+
+def in_source(resolution: Resolution, prose: Prose) -> Resolution:
     clusters = distinct_clusters(map(prose.in_source, cluster) for cluster in resolution.clusters)
     offsets = list(map(prose.in_source, resolution.parse.offsets))
     return replace(
         resolution,
         text=prose.source,
         clusters=tuple(cluster for cluster in clusters if len(cluster) > 1),
-        pronouns=tuple(pronouns),
+        pronouns=tuple(pronoun_in_source(pronoun, prose) for pronoun in resolution.pronouns),
         parse=replace(resolution.parse, text=prose.source, offsets=offsets, turns=()),
         links=(),
         in_prose=(resolution, prose),

@@ -1,10 +1,13 @@
 """Fields of a record that have the name of an input key, and mean something else."""
 
 from collections.abc import Callable, Mapping
+from numbers import Real
 from typing import Any
 
 from kcoref.document import MARKUPS
 from kcoref.errors import InputError, warn
+
+NOT_MESSAGES = '"messages" must be a list of one or more {"role", "content"}, each a string'
 
 
 def is_markup(value: object) -> bool:
@@ -27,6 +30,22 @@ def _is_name(entry: Any) -> bool:
 
 def _is_correction(entry: Any) -> bool:
     return isinstance(entry, Mapping) and {"span", "antecedent"} <= set(entry)
+
+
+def are_messages(value: Any) -> bool:
+    def is_message(entry: Any) -> bool:
+        is_object = isinstance(entry, Mapping) and {"role", "content"} <= set(entry)
+        return (
+            is_object
+            and isinstance(entry["role"], str)
+            and isinstance(entry["content"], str | None)
+        )
+
+    return _each(value, is_message) and len(value) > 0
+
+
+def are_chunks(value: Any) -> bool:
+    return _each(value, lambda span: _each(span, lambda n: isinstance(n, Real)) and len(span) == 2)
 
 
 def _are_sentences(value: Any, record: Mapping[str, Any]) -> bool:

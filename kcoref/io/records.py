@@ -20,6 +20,7 @@ from kcoref.io.own_fields import is_markup
 LONGEST_LINE = 100_000_000  # characters: the longest text still fits when all of it is escaped
 
 _LABELS = ("clusters", "splits", "coverage")  # of no use in resolving, so they cannot be wrong
+_OTHER_TEXTS = ("sentences", "messages")
 _LINE_TOO_LONG = f"the line is longer than the limit of {LONGEST_LINE:,} characters"
 _LIKE_JSON = re.compile(r"""[\s\ufeff]*(?:(?:\[\s*)?\{\s*["'}]|[\[{]\s*$)""")
 
@@ -104,7 +105,9 @@ class Reading:
         request["id"] = name
         if self.markup and not is_markup(request.get("markup")):
             request["markup"] = self.markup
-        size = len(request["text"] or str(request.get("sentences") or ""))
+        size = len(
+            request["text"] or str(request.get("sentences") or request.get("messages") or "")
+        )
         return Record(name, blank.path, blank.line, size, request, others)
 
 
@@ -194,7 +197,7 @@ def _request(fields: dict[str, Any], text_field: str) -> tuple[dict[str, Any], d
     if is_standard and fields.get(key) is None and fields.get("document") is not None:
         key = "document"
     text = fields.get(key)
-    if text is None and not (is_standard and fields.get("sentences") is not None):
+    if text is None and not (is_standard and any(fields.get(k) is not None for k in _OTHER_TEXTS)):
         if key in fields:
             raise InputError(f'"{key}" is null')
         found = json.dumps(list(fields)[:10])[:200]

@@ -56,7 +56,8 @@ def draw_attention(shown: Sequence[tuple[Resolution, Pronoun]], path: Path) -> N
     with _picture(path, 8, 0.28 * sum(heights)) as figure:
         panels = figure.subplots(len(shown), squeeze=False, height_ratios=heights)[:, 0]
         for axes, (result, pronoun) in zip(panels, shown, strict=True):
-            kept, sources, *_ = reasons(pronoun)
+            kept = reasons(pronoun).kept
+            sources = list(kept[0].knowledge)
             cells = [[candidate.knowledge[source] for source in sources] for candidate in kept]
             weights = np.array([[evidence.weight for evidence in row] for row in cells])
             axes.imshow(weights, cmap="Blues", vmin=0, vmax=1, aspect="auto")

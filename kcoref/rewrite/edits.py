@@ -1,8 +1,9 @@
 """Replacing pronouns with the names of what they stand for."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from numbers import Integral
+from itertools import chain
+from numbers import Real
 from typing import Any, Literal
 
 from kcoref.document import Parse, Span
@@ -46,24 +47,34 @@ def rewrite(
     result: Resolution, *, outside: Literal["sentence"] | Sequence[Span] | None = None
 ) -> Rewriting:
     """Names third-person pronouns: all, or those that point outside their sentence or chunk."""
+    return applied(result.text, chain.from_iterable(changes_by_pronoun(result, outside).values()))
+
+
+def changes_by_pronoun(
+    result: Resolution,
+    outside: Literal["sentence"] | Sequence[Span] | None = None,
+    renamed: Mapping[Span, str] = {},
+) -> dict[Span, list[Change]]:
+    """`renamed` has the user's own names, by mention."""
     result = _without_doubtful_answers(result)
     wanted = sorted((p for p in result.pronouns if p.antecedents), key=lambda p: p.span)
     if outside is not None:
-        wanted = list(_reaching_outside(wanted, _chunks(result.parse, outside)))
+        wanted = list(_reaching_outside(wanted, checked_chunks(result.parse, outside)))
     read, prose = result.in_prose or (result, None)
     read = _without_doubtful_answers(read)
     as_read = {given.span: own for given, own in zip(result.pronouns, read.pronouns, strict=True)}
-    parse, grammar = read.parse, EnglishGrammar(read)
-    changes: list[Change] = []
-    for pronoun in (as_read[given.span] for given in wanted):
+    names = {prose.in_prose(span) if prose else span: name for span, name in renamed.items()}
+    parse, grammar, changes = read.parse, EnglishGrammar(read, names), {}
+    for given in wanted:
+        pronoun = as_read[given.span]
         token, end = parse.token_span(pronoun.span)
         if token < end and parse.offsets[token] == pronoun.span and is_target(parse, token):
             if parse.language == "zh":
                 own = list(_chinese_changes(parse, pronoun, token))
             else:
                 own = list(grammar.changes(pronoun, token))
-            changes += in_source(own, prose) if prose else own
-    return _apply(result.text, changes)
+            changes[given.span] = in_source(own, prose) if prose else own
+    return changes
 
 
 def _without_doubtful_answers(result: Resolution) -> Resolution:
@@ -72,21 +83,21 @@ def _without_doubtful_answers(result: Resolution) -> Resolution:
     return replace(result, pronouns=tuple(kept))
 
 
-def _chunks(parse: Parse, outside: object) -> list[Span]:
+def checked_chunks(parse: Parse, outside: object) -> list[Span]:
     if isinstance(outside, str) and outside == "sentence":
         return [parse.char_span(sentence) for sentence in parse.sentences]
     if isinstance(outside, str) or not isinstance(outside, Sequence):
         raise InputError(f"expected 'sentence' or a list of [start, end] chunks, not {outside!r}")
     for chunk in outside:
         is_pair = isinstance(chunk, Sequence) and len(chunk) == 2
-        if not (is_pair and all(isinstance(offset, Integral) for offset in chunk)):
+        if not (is_pair and all(isinstance(n, Real) and float(n).is_integer() for n in chunk)):
             raise InputError(f"chunk {chunk!r} is not a pair of character offsets, [start, end]")
         if not 0 <= chunk[0] <= min(chunk[1], len(parse.text)):
             raise InputError(
                 f"chunk {chunk!r} must start within the text's {len(parse.text)} characters,"
                 " and not after its own end"
             )
-    return [(start, end) for start, end in outside]
+    return [(int(start), int(end)) for start, end in outside]
 
 
 def _reaching_outside(pronouns: Iterable[Pronoun], chunks: list[Span]) -> Iterator[Pronoun]:
@@ -112,9 +123,10 @@ def _chinese_changes(parse: Parse, pronoun: Pronoun, token: int) -> Iterator[Cha
         yield Change(pronoun.span, names + marker, tuple(spans))
 
 
-def _apply(text: str, changes: Iterable[Change]) -> Rewriting:
-    pieces, edits = [], []
-    done = length = 0
+def applied(text: str, changes: Iterable[Change], part: Span | None = None) -> Rewriting:
+    """The text, or that part of it, with the changes made."""
+    pieces, edits, length = [], [], 0
+    done, last = part or (0, len(text))
     for (start, end), replacement, sources in sorted(changes):
         if start < done:  # two pronouns have claimed one verb
             continue
@@ -122,4 +134,4 @@ def _apply(text: str, changes: Iterable[Change]) -> Rewriting:
         edits.append(Edit((start, end), (length, length + len(replacement)), replacement, sources))
         pieces += [text[done:start], replacement]
         done, length = end, length + len(replacement)
-    return Rewriting("".join([*pieces, text[done:]]), tuple(edits))
+    return Rewriting("".join([*pieces, text[done:last]]), tuple(edits))

@@ -1,6 +1,6 @@
 """Putting a name in an English pronoun's place, with whatever must change around it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from kcoref.document import Span
@@ -14,6 +14,8 @@ _TITLES = frozenset(
     {"majesty", "highness", "excellency", "holiness", "eminence", "lordship", "ladyship"}
 )
 
+_FILLERS = (("you", "know"), ("i", "mean"), ("you", "guys"))
+
 
 class Change(NamedTuple):
     span: Span
@@ -24,18 +26,21 @@ class Change(NamedTuple):
 class EnglishGrammar:
     """Finds the changes for the pronouns of one result."""
 
-    def __init__(self, result: Resolution) -> None:
+    def __init__(self, result: Resolution, renamed: Mapping[Span, str] = {}) -> None:
         self._parse = result.parse
-        self._typography = Typography(result.parse)
-        self._namer = Namer(result, self._typography)
+        self.typography = Typography(result.parse)
+        self.namer = Namer(result, self.typography, renamed)
 
     def changes(self, pronoun: Pronoun, token: int) -> Iterator[Change]:
-        name = None if self._is_fixed(token) else self._namer.name(pronoun, token)
-        if name is None or not self._fits(name, token):
+        if name := self.namer.name(pronoun, token):
+            yield from self.changes_to(name, pronoun, token)
+
+    def changes_to(self, name: Name, pronoun: Pronoun, token: int) -> Iterator[Change]:
+        if self._is_fixed(token) or not self._fits(name, token):
             return
         parse, word, text = self._parse, self._word(token), name.text
         if is_possessive(parse, token):
-            text = name.possessive(self._typography.apostrophe)
+            text = name.possessive(self.typography.apostrophe)
         elif self._is_quantified_object(token):  # "saw them all" -> "saw all the dogs"
             quantifier = self._word(token + 1)
             needs_of = not text.startswith("the ") and not (
@@ -49,13 +54,14 @@ class EnglishGrammar:
             yield Change((parse.offsets[token - 1][0], pronoun.span[0]), "")
         elif self._is_partitive(token) and name.bare:  # "two of them"
             text = f"the {text}"
-        if pronoun.text.isupper():
+        if pronoun.text.isupper() and word != "i":
             text = text.upper()
-        elif pronoun.text[0].isupper() and self._typography.opens_sentence(token):
+        elif pronoun.text[0].isupper() and self.typography.opens_sentence(token):
             text = capitalised(text)
         yield Change(pronoun.span, text, name.sources)
 
-        singular = word == "they" and not name.plural
+        is_subject = word in ("they", "i", "we") or (word == "you" and "subj" in parse.deps[token])
+        singular = is_subject and not name.plural
         verbs = dict(singular_verbs(parse, token)) if singular else {}
         if full := expansion(parse, token + 1, singular=singular):
             verbs[token + 1] = full
@@ -63,14 +69,14 @@ class EnglishGrammar:
             yield self._verb_change(verb, form, contracted=verb == token + 1 and bool(full))
 
     def _verb_change(self, verb: int, form: str, *, contracted: bool) -> Change:
-        written = self._typography.written(verb)
-        form = form.replace("'", self._typography.apostrophe)
+        written = self.typography.written(verb)
+        form = form.replace("'", self.typography.apostrophe)
         if written.isupper():
             form = form.upper()
         elif written[0].isupper():
             form = form.capitalize()
         is_attached = contracted or self._word(verb).startswith("'")
-        space = " " if is_attached and not self._typography.gap_before(verb) else ""
+        space = " " if is_attached and not self.typography.gap_before(verb) else ""
         return Change(self._parse.offsets[verb], space + form)
 
     def _word(self, token: int) -> str:
@@ -80,6 +86,8 @@ class EnglishGrammar:
         """Whether the construction takes only a pronoun."""
         parse, word, following = self._parse, self._word(token), self._word(token + 1)
         if is_question_tag(parse, token) or self._is_paired(token) or self._is_word_part(token):
+            return True
+        if (self._word(token - 1), word) == ("thank", "you") or (word, following) in _FILLERS:
             return True
         if word in ("he", "she", "they"):
             return following in ("who", "whom", "whose")

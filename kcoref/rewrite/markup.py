@@ -25,7 +25,7 @@ def in_source(changes: Sequence[Change], prose: Prose) -> list[Change]:
         would_break = any(re.search(r"[|\r\n]", code) or (code and in_block) for code in literals)
         if would_break or _is_in(prose.frozen, place[0]) or not prose.is_unbroken(span):
             return []
-        text = prose.with_literals(_escaped(text, "html" if in_block else prose.markup))
+        text = prose.with_literals(escaped(text, "html" if in_block else prose.markup))
         moved.append(Change(place, text, tuple(map(prose.in_source, sources))))
     return moved
 
@@ -35,7 +35,7 @@ def _is_in(spans: Sequence[Span], offset: int) -> bool:
     return following > 0 and offset < spans[following - 1][1]
 
 
-def _escaped(text: str, markup: str) -> str:
+def escaped(text: str, markup: str) -> str:
     if markup == "markdown":
         return _LIST_NUMBER.sub(r"\1\\", _MARKDOWN.sub(r"\\\g<0>", text))
     return html.escape(text, quote=False) if markup == "html" else text

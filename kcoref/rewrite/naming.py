@@ -1,8 +1,9 @@
 """Choosing and spelling the name that replaces a pronoun."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from kcoref.decode.identities import identities
 from kcoref.document import Span
 from kcoref.result import Pronoun, Resolution
 from kcoref.rewrite.phrases import Phrase, Word, short_phrase
@@ -14,6 +15,7 @@ from kcoref.text.pronouns import pronoun_form
 DEEPEST_NESTING = 2  # "Ann's uncle's dog"
 LONGEST_FULL_NAME = 4  # words
 LONGEST_NAME = 200  # characters
+SURE_OF_A_NAME = 0.8  # below it, a pronoun gets the nearest description of its entity
 
 Spelling = tuple[str, ...]
 
@@ -37,17 +39,31 @@ class Name:
 class Namer:
     """Names the entities of one English result. Each mention is analysed once."""
 
-    def __init__(self, result: Resolution, typography: Typography) -> None:
+    def __init__(
+        self, result: Resolution, typography: Typography, renamed: Mapping[Span, str]
+    ) -> None:
+        self._renamed = renamed
         self._parse, self._typography = result.parse, typography
         self._clusters = result.clusters
         self._cluster_of = {span: i for i, spans in enumerate(result.clusters) for span in spans}
         self._pronouns = {pronoun.span: pronoun for pronoun in result.pronouns}
         self._phrases: dict[Span, Phrase | None] = {}
         self._full_names: dict[int, dict[Spelling, Span]] = {}
+        self._identities = identities(result) if result.prefers_names else {}
 
     def name(self, pronoun: Pronoun, token: int) -> Name | None:
         """What to write for the pronoun at this token, or None if it is better left."""
         return self._name(pronoun, token, ())
+
+    def as_written(self, tokens: Span, *, plural: bool = False) -> Name:
+        """These very words, as in the middle of a sentence. `plural` adds an s."""
+        words = [self._typography.mid_sentence(tokens[0], is_name=False)]
+        words += [
+            self._gap(t - 1, t) + self._typography.written(t)
+            for t in range(tokens[0] + 1, tokens[1])
+        ]
+        text = "".join(words) + "s" * (plural and not words[-1].endswith("s"))
+        return Name(text, plural, False, False, (self._parse.char_span(tokens),))
 
     def _name(self, pronoun: Pronoun, at: int, within: tuple[Span, ...]) -> Name | None:
         """`within` holds the pronouns whose names are waiting for this one."""
@@ -56,6 +72,13 @@ class Namer:
             return None
         names = []
         for span in spans:
+            identity = self._identities.get(span)
+            if (
+                identity
+                and identity.is_name
+                and identity.chance * pronoun.probability >= SURE_OF_A_NAME
+            ):
+                span = identity.span
             name = self._spell(self._fullest(span), pronoun, at, (*within, pronoun.span))
             if name is None:
                 return None
@@ -77,6 +100,8 @@ class Namer:
         self, span: Span, pronoun: Pronoun, at: int, within: tuple[Span, ...]
     ) -> Name | None:
         parse, phrase = self._parse, self._phrase(span)
+        if span in self._renamed:
+            return Name(self._renamed[span], bool(phrase and phrase.plural), False, False, (span,))
         if phrase is None:
             return None
         # A lone singular word is a name, whatever its tag, unless "it" can stand for it.

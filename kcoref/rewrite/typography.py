@@ -73,13 +73,20 @@ class Typography:
         if usual and not (is_name and usual.islower()):
             return usual
         keeps = is_name or parse.pos[token] == "PROPN" or _PROPER_ADJECTIVES.fullmatch(lowered)
-        return word if keeps else word.lower()
+        return word if keeps or self._is_unknown_noun(token) else word.lower()
 
     def same_voice(self, token: int, other: int) -> bool:
         """Whether "I" and "you" mean the same people at both tokens."""
         speakers = self._parse.speakers
         quotations = self._quotations
         return quotations[token] == quotations[other] and speakers[token] == speakers[other]
+
+    def _is_unknown_noun(self, token: int) -> bool:
+        """The tagger takes many a rare name for a common noun."""
+        parse, word = self._parse, self._parse.lowered[token]
+        is_alone = parse.tags[token] == "NN" and not parse.children[token]
+        is_unknown = word not in load_lexicon().nouns and not word.endswith("ing")
+        return is_alone and is_unknown and parse.deps[token] != "compound"
 
     def _is_defined_term(self, token: int) -> bool:
         """As contracts have them: defined in quotation marks, or a party without its article."""

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from kcoref.document import Parse
 from kcoref.text.pronouns import pronoun_form
 
-_CONTRACTIONS = {"s": "is", "d": "would", "ll": "will", "re": "are", "ve": "have"}
+_CONTRACTIONS = {"s": "is", "d": "would", "ll": "will", "re": "are", "ve": "have", "m": "am"}
 _SINGULAR = {"are": "is", "were": "was", "have": "has", "do": "does", "'re": "is", "'ve": "has"}
+_SINGULAR |= {"am": "is", "'m": "is"}
 _SUBJECTS = ("nsubj", "nsubjpass", "csubj", "expl")
 _AUXILIARIES = ("aux", "auxpass")
 _NEGATIONS = ("n't", "nt", "not")
@@ -78,7 +79,7 @@ def _means_had(parse: Parse, auxiliary: int, verb: int | None) -> bool:
 
 
 def singular_verbs(parse: Parse, subject: int) -> Iterator[tuple[int, str]]:
-    """The verbs that agree with this "they", each with its singular form."""
+    """The verbs that agree with this "they", "I", "we" or "you", each with its singular form."""
     for verb in _finite_verbs(parse, subject):
         word = parse.lowered[verb]
         stem = word.removesuffix("n't")

@@ -10,7 +10,6 @@ from threading import Event
 from typing import TYPE_CHECKING, Any
 
 from kcoref.corpora.jsonl import input_document
-from kcoref.decode.constraints import Constraints
 from kcoref.decode.source_spans import in_source
 from kcoref.document import LONGEST_TEXT, TOO_LONG, Document, Parse, Person
 from kcoref.errors import InputError
@@ -18,15 +17,16 @@ from kcoref.io.batches import batched
 from kcoref.io.files import usable_cores
 from kcoref.io.name_list import Names, people_from
 from kcoref.io.own_fields import markup_named, without_own_fields
-from kcoref.knowledge.cast import cast_of
-from kcoref.knowledge.kinds import Kinds
-from kcoref.knowledge.stand_ins import readings
+from kcoref.knowledge.declared import with_declared_people
 from kcoref.knowledge.transcripts import with_labelled_turns
+from kcoref.models.shared.scores import Scores
 from kcoref.prose import Prose
 from kcoref.result import Resolution
 from kcoref.runtime.bundle import bundle_folder, edition_of, read_manifest
 from kcoref.runtime.model import load_model
+from kcoref.runtime.readings import scored_readings
 from kcoref.runtime.result import Result
+from kcoref.runtime.review import Review
 from kcoref.runtime.threads import Mappers, in_threads
 from kcoref.text.extraction import extracted
 from kcoref.text.letter_case import parsed_in_usual_case
@@ -120,12 +120,9 @@ class Resolver:
 
         def resolve(batch: list[tuple[Document, Prose | None]], mappers: Mappers) -> list[Result]:
             mappers = mappers.until(stop) if stop else mappers
-            lexicon, proses = self._model.lexicon, [prose for _, prose in batch]
-            read = [with_labelled_turns(document, lexicon) for document, _ in batch]
-            parse_all = partial(self._parser.parse_all, mapper=mappers.parts)
-            parses = parsed_in_usual_case(read, parse_all, lexicon.is_only_a_name)
-            found = zip(self._resolutions(read, parses, explain, mappers), proses, strict=True)
-            return [Result(**vars(in_source(r, prose) if prose else r)) for r, prose in found]
+            read, parses = self._parsed([document for document, _ in batch], mappers)
+            found = zip(self._resolutions(read, parses, explain, mappers), batch, strict=True)
+            return [Result(**vars(in_source(r, prose) if prose else r)) for r, (_, prose) in found]
 
         sizes = [len(document.text) for document in documents]
         if max(sizes, default=0) > LONGEST_TEXT:
@@ -146,6 +143,30 @@ class Resolver:
         documents = [Document(str(place), parse.text) for place, parse in enumerate(parses, 1)]
         return [Result(**vars(r)) for r in self._resolutions(documents, parses, False, Mappers())]
 
+    def review(self, document: Document) -> Review:
+        """For the review page, which decodes one text many times."""
+        read, prose = extracted(document)
+        (read,), (parse,) = self._parsed([read], Mappers())
+
+        def score(parses: list[Parse]) -> list[Scores]:
+            return in_threads(self._scores, [parses], self._threads)[0]
+
+        people = self._names + read.names
+        return Review(parse, prose, people, self._model.lexicon, score, self._decoder)
+
+    def _parsed(
+        self, documents: Sequence[Document], mappers: Mappers
+    ) -> tuple[list[Document], list[Parse]]:
+        """With the speakers and pronouns that each text itself gives."""
+        lexicon = self._model.lexicon
+        read = [with_labelled_turns(document, lexicon) for document in documents]
+        read = [with_declared_people(document, self._names) for document in read]
+        parse_all = partial(self._parser.parse_all, mapper=mappers.parts)
+        return read, parsed_in_usual_case(read, parse_all, lexicon.is_only_a_name)
+
+    def _scores(self, parses: Sequence[Parse], mappers: Mappers) -> list[Scores]:
+        return self._model.scorer.score(replace(self._model.network, mappers=mappers), parses)
+
     def _resolutions(
         self,
         documents: Sequence[Document],
@@ -153,29 +174,17 @@ class Resolver:
         explain: bool,
         mappers: Mappers,
     ) -> list[Resolution]:
-        lexicon, network = self._model.lexicon, replace(self._model.network, mappers=mappers)
-        casts = [
-            cast_of(parse, self._names + document.names, lexicon)
-            for document, parse in zip(documents, parses, strict=True)
-        ]
-        read = [
-            readings(cast, Kinds(lexicon)) if cast else {"": parse}
-            for parse, cast in zip(parses, casts, strict=True)
-        ]
-        distinct = list(dict.fromkeys(parse for own in read for parse in own.values()))
-        scored = dict(zip(distinct, self._model.scorer.score(network, distinct), strict=True))
+        people = [self._names + document.names for document in documents]
+        score = partial(self._scores, mappers=mappers)
+        scored = scored_readings(parses, people, self._model.lexicon, score)
         results = []
-        for document, cast, own in zip(documents, casts, read, strict=True):
-            scores = {pronoun: scored[parse] for pronoun, parse in own.items()}
-            constraints = Constraints(cast, scores) if cast else None
-            resolution = self._decoder.decode(
-                scores[""],
-                document.id,
-                explain=explain,
-                constraints=constraints,
-                corrections=document.corrections,
+        for document, own, (scores, constraints) in zip(documents, people, scored, strict=True):
+            outcome = self._decoder.outcome(
+                scores, constraints, document.corrections, record=explain
             )
-            results.append(replace(resolution, people=self._names + document.names))
+            resolution = outcome.resolution(document.id, explain=explain)
+            chunks, last = document.chunks, document.last_message
+            results.append(replace(resolution, people=own, chunks=chunks, last_message=last))
         return results
 
 

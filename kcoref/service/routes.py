@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
 from dataclasses import replace
 from importlib.metadata import version
-from importlib.resources import files
 from threading import Event
 from typing import Any
 
@@ -25,19 +24,20 @@ from kcoref.runtime.resolver import Resolver
 from kcoref.runtime.result import Result
 from kcoref.service import schemas
 from kcoref.service.guard import BodyGuard, refusal
+from kcoref.service.reviewing import Reviewed, Reviewer
 from kcoref.text.languages import ENGLISH
-from kcoref.views.page import fragment
+from kcoref.views.page import fragment, page_file
 
 BYTES_PER_EXPLAINED_CHARACTER = 20  # an explanation is hundreds of times as long as its text
 CHARACTERS_PER_EXPLAINED_PRONOUN = 40  # and each pronoun has some 60 candidates
+BYTES_PER_REVIEWED_CHARACTER = 5  # the service keeps its scores, and the corrections need room
 
-_PAGE = {
-    "/": ("service.html", "text/html"),
-    "/service.js": ("service.js", "text/javascript"),
-}
+_SCRIPTS = ("service", "state", "drawing", "panels")
+_PAGE = {"/": ("service.html", "text/html"), "/service.css": ("service.css", "text/css")}
+_PAGE |= {f"/{name}.js": (f"{name}.js", "text/javascript") for name in _SCRIPTS}
 _PAGE_HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; connect-src 'self';"
-    " style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'",
+    " style-src 'self' 'unsafe-inline'; img-src data:; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
 }
 _REFUSALS: dict[int | str, dict[str, Any]] = {
@@ -54,7 +54,7 @@ def build_service(resolver: Resolver, max_bytes: int) -> FastAPI:
         app.add_exception_handler(kind, _refuse)
     for path, (name, media_type) in _PAGE.items():
         app.get(path, include_in_schema=False)(_file_route(name, media_type))
-    workers = CapacityLimiter(usable_cores())
+    workers, reviewer = CapacityLimiter(usable_cores()), Reviewer(resolver)
 
     async def answer(request: Request, work: Callable[[Event], Any]) -> Response:
         """Off the event loop, which stays free for the health route."""
@@ -115,6 +115,12 @@ def build_service(resolver: Resolver, max_bytes: int) -> FastAPI:
 
         return await answer(request, work)
 
+    @app.post("/review", include_in_schema=False)
+    async def review(asked: Reviewed, request: Request) -> Response:
+        if len(asked.text) > (most := max_bytes // BYTES_PER_REVIEWED_CHARACTER):
+            raise HTTPException(413, f"the text is over the limit of {most:,} characters to review")
+        return await answer(request, lambda _: reviewer.answer(asked))
+
     return app
 
 
@@ -147,11 +153,13 @@ def _line(result: Result, given: schemas.InputLine, wishes: schemas.Wishes) -> d
     if wishes.rewrite or wishes.outside_sentence:
         by_sentence = wishes.outside_sentence and given.chunks is None
         line |= result.rewrite(outside="sentence" if by_sentence else given.chunks).to_dict()
+    if wishes.standalone:
+        line["standalone"] = [chunk.to_dict() for chunk in result.standalone(wishes.standalone)]
     return line
 
 
 def _file_route(name: str, media_type: str) -> Callable[[], Any]:
-    content = (files("kcoref.views") / "templates" / name).read_bytes()
+    content = page_file(name)
 
     async def route() -> Response:
         return Response(content, headers=_PAGE_HEADERS, media_type=media_type)

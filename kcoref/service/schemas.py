@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, StrictInt
 
 from kcoref.document import Span
-from kcoref.result import Antecedent, Entity, Evidence, Quotation
+from kcoref.result import Antecedent, Chunk, Entity, Evidence, Quotation
 
 
 class _Closed(BaseModel):
@@ -30,20 +30,28 @@ class Correction(_Closed):
     antecedent: tuple[StrictInt, StrictInt] | None
 
 
+class Message(BaseModel):
+    role: str
+    content: str | None
+
+
 class InputLine(_Closed):
-    """Needs one of `text`, `document` and `sentences`."""
+    """Needs one of `text`, `document`, `sentences` and `messages`."""
 
     id: Any = Field(None, description="A string or a number; it comes back as it is.")
     text: str | None = Field(None, examples=["Ann lost her keys."])
     document: str | None = Field(None, description="Another name for `text`.")
     sentences: list[list[str]] | None = Field(None, description="Text that is already tokenised.")
+    messages: list[Message] | None = Field(
+        None, description="With `rewrite`: the last, made to stand alone."
+    )
     speakers: list[Speaker] | list[str | None] | None = None
     genre: str | None = None
     markup: str | None = Field(None, description="text, markdown or html.")
     names: list[Name] | None = None
     corrections: list[Correction] | None = None
     chunks: list[tuple[StrictInt, StrictInt]] | None = Field(
-        None, description="With `rewrite`: only what points outside its chunk."
+        None, description="For `standalone`. With `rewrite`: only what points outside its chunk."
     )
 
 
@@ -53,6 +61,9 @@ class Wishes(_Closed):
     rewrite: bool = Field(False, description="Add `rewritten` and `edits`.")
     outside_sentence: bool = Field(
         False, description="Rewrite only what points to another sentence."
+    )
+    standalone: Literal["replace", "annotate", "preface"] | None = Field(
+        None, description="Add each chunk or paragraph, with the names that it needs."
     )
 
 
@@ -81,6 +92,7 @@ class Pronoun(BaseModel):
     probability: float
     antecedents: list[Antecedent]
     candidates: list[Candidate] = []
+    reason: str = ""
 
 
 class Edit(BaseModel):
@@ -100,6 +112,7 @@ class OutputLine(BaseModel):
     edits: list[Edit] = []
     entities: list[Entity] = []
     quotes: list[Quotation] = []
+    standalone: list[Chunk] = []
 
 
 class Results(BaseModel):

@@ -11,6 +11,7 @@ _LEADS = frozenset({"the", "a", "an", "each", "this", "hereinafter", "hereafter"
 _LEADS |= {"referred", "to", "as", "together", "collectively"}
 _SKIPPED = frozenset({"of", "for", "and", "the", "on", "in", "to", "&", "-", "'s", ",", "/"})
 _LONGEST_TERM, _LONGEST_ACRONYM = 4, 8  # words; letters
+_LONGEST_MEANING = 30  # tokens
 _PARTY_REACH = 25  # tokens between a party's name and its term
 
 
@@ -24,6 +25,23 @@ class Definition(NamedTuple):
 def find_definitions(parse: Parse) -> list[Definition]:
     brackets = (token for token, word in enumerate(parse.words) if word == "(" and token)
     return [found for bracket in brackets for found in _at_bracket(parse, bracket)]
+
+
+def find_meanings(parse: Parse) -> list[Definition]:
+    """As in '"Goods" means the items in the schedule'. The meaning runs to the first stop."""
+    found = []
+    for verb, word in enumerate(parse.lowered):
+        close = verb - 1 - (word == "mean" and parse.lowered[verb - 1] == "shall")
+        if word not in ("means", "mean") or close < 2 or parse.words[close] != '"':
+            continue
+        opens = [
+            t for t in range(max(0, close - _LONGEST_TERM - 1), close - 1) if parse.words[t] == '"'
+        ]
+        last = parse.sentences[parse.sentence_of[verb]][1]
+        end = next((t for t in range(verb, last) if parse.words[t] in (".", ";", ":")), last)
+        if opens and parse.words[opens[-1] + 1][0].isupper() and 1 < end - verb <= _LONGEST_MEANING:
+            found.append(Definition((opens[-1] + 1, close), (verb + 1, end)))
+    return found
 
 
 def _at_bracket(parse: Parse, bracket: int) -> Iterator[Definition]:

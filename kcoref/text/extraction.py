@@ -30,12 +30,16 @@ def extracted(document: Document) -> tuple[Document, Prose | None]:
         prose = prose.edited((*end.span(), " .") for end in _OPEN_END.finditer(prose.text))
     turns = (Turn(prose.in_prose(turn.span), turn.speaker) for turn in document.turns)
     spoken = tuple(t for t in turns if t.span[0] < t.span[1])
-    corrections = tuple(
-        Correction(prose.in_prose(span), other and prose.in_prose(other))
-        for span, other in document.corrections
-    )
+    corrections = corrections_in_prose(document.corrections, prose)
     read = replace(document, text=prose.text, turns=spoken, corrections=corrections)
     return read, None if prose.text == document.text else prose
+
+
+def corrections_in_prose(corrections: Iterable[Correction], prose: Prose) -> tuple[Correction, ...]:
+    return tuple(
+        Correction(prose.in_prose(span), other and prose.in_prose(other))
+        for span, other in corrections
+    )
 
 
 def _without_markup(prose: Prose, markup: str) -> Prose:

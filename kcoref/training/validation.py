@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from kcoref.decode import calibration
-from kcoref.decode.decoder import Answer, Decoder
-from kcoref.decode.linking import Linker
+from kcoref.decode.decoder import Decoder
+from kcoref.decode.outcome import Outcome
 from kcoref.document import Document
 from kcoref.metrics.evaluation import Evaluation
 from kcoref.metrics.pronouns import gold_antecedents, is_judged, key_of
@@ -15,20 +15,19 @@ from kcoref.models.shared.scores import Scores
 
 class Validation:
     def __init__(self) -> None:
-        self._documents: list[tuple[Document, Scores, Linker, list[Answer]]] = []
+        self._documents: list[tuple[Document, Outcome]] = []
 
     def add(self, document: Document, scores: Scores, decoder: Decoder) -> None:
-        scores = decoder.prepared(scores)
-        self._documents.append((document, scores, *decoder.answer(scores)))
+        self._documents.append((document, decoder.outcome(scores)))
 
     def calibration(self, start: Sequence[float]) -> np.ndarray:
         signals, right = [], []
-        for document, scores, _, answers in self._documents:
-            gold, parse, mentions = document.gold, scores.parse, scores.mentions
+        for document, outcome in self._documents:
+            gold, parse, mentions = document.gold, outcome.scores.parse, outcome.scores.mentions
             if gold is None or not gold.coverage.has_whole_entities:
                 continue
             antecedents = gold_antecedents(parse, gold)
-            for answer in answers:
+            for answer in outcome.answers:
                 token = mentions[answer.pronoun].head
                 if len(answer.antecedents) == 1 and is_judged(parse, token, gold, antecedents):
                     key = key_of(parse, parse.char_span(mentions[answer.antecedents[0]].span))
@@ -39,8 +38,9 @@ class Validation:
 
     def metrics(self, decoder: Decoder) -> dict[str, float]:
         evaluation = Evaluation()
-        for document, scores, linker, answers in self._documents:
-            evaluation.add(document, decoder.result(scores, linker, answers, document.id))
+        for document, outcome in self._documents:
+            outcome.settings = decoder
+            evaluation.add(document, outcome.resolution(document.id))
         figures = evaluation.figures()
         headline = [value for name, value in figures.items() if name in Evaluation.HEADLINE]
         return figures | {"mean_f1": sum(headline) / max(1, len(headline))}

@@ -1,14 +1,14 @@
 """What the terminal and the page both show: runs of text by chain, and a pronoun's reasons."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from heapq import heappop, heappush
 from typing import NamedTuple
 
-from kcoref.result import Candidate, Pronoun, Resolution
+from kcoref.result import Candidate, Evidence, Pronoun, Resolution
 
 LONGEST_LABEL = 60  # characters
-PRUNED_SHOWN = 6
+KEPT_SHOWN, PRUNED_SHOWN, SOURCES_SHOWN = 8, 6, 4
 
 # Control characters, overrides of the writing direction, and surrogates, which no file can hold.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -28,7 +28,7 @@ class Reasons(NamedTuple):
     """A pronoun's candidates, best first."""
 
     kept: list[Candidate]
-    sources: list[str]
+    winners: list[Candidate]  # of those, the best mention of each entity that is the answer
     pruned: list[Candidate]  # the best few
     pruned_count: int
 
@@ -74,8 +74,21 @@ def runs(result: Resolution) -> Iterator[Run]:
 
 
 def reasons(pronoun: Pronoun) -> Reasons:
-    candidates = pronoun.candidates or ()
+    candidates, answers = pronoun.candidates or (), [found.span for found in pronoun.antecedents]
+
+    def is_answer(candidate: Candidate) -> bool:
+        return candidate.chosen or candidate.span in answers
+
     kept = sorted((c for c in candidates if not c.pruned), key=lambda c: -c.score)
-    pruned = sorted((c for c in candidates if c.pruned), key=lambda c: -c.context_score)
-    sources = list(dict.fromkeys(source for candidate in kept for source in candidate.knowledge))
-    return Reasons(kept, sources, pruned[:PRUNED_SHOWN], len(pruned))
+    winners = list(filter(is_answer, kept))[: len(answers)]
+    kept = winners + [candidate for candidate in kept if candidate not in winners]
+    rest = [*kept[KEPT_SHOWN:], *(candidate for candidate in candidates if candidate.pruned)]
+    pruned = sorted(rest, key=lambda candidate: -candidate.context_score)
+    return Reasons(kept[:KEPT_SHOWN], winners, pruned[:PRUNED_SHOWN], len(pruned))
+
+
+def weightiest(candidate: Candidate, shown: Sequence[Candidate]) -> list[tuple[str, Evidence]]:
+    """The sources that have moved its score most. An entity's other mentions do not repeat them."""
+    if any(other.knowledge == candidate.knowledge for other in shown[: shown.index(candidate)]):
+        return []
+    return sorted(candidate.knowledge.items(), key=lambda item: -abs(item[1].score))[:SOURCES_SHOWN]

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from functools import cache
+from importlib.resources import files
 from pathlib import Path
 
 import jinja2
 
-from kcoref.result import Resolution
-from kcoref.views.display import label, one_line, reasons, runs
+from kcoref.result import Pronoun, Resolution
+from kcoref.views.display import label, one_line, reasons, runs, weightiest
 
 
 def page(results: Sequence[Resolution]) -> str:
@@ -24,6 +25,18 @@ def fragment(result: Resolution) -> str:
     return _templates().get_template("fragment.html").render(result=result)
 
 
+def score_table(pronoun: Pronoun) -> str:
+    """A piece for a page that has the style sheet."""
+    return _templates().get_template("scores.html").render(pronoun=pronoun)
+
+
+def page_file(name: str) -> str:
+    """One of the review page's files. Only its style sheet is a template."""
+    if name.endswith(".css"):
+        return _templates().get_template(name).render()
+    return (files("kcoref.views") / "templates" / name).read_text("utf-8")
+
+
 @cache
 def _templates() -> jinja2.Environment:
     environment = jinja2.Environment(
@@ -34,7 +47,13 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(
-        label=label, one_line=one_line, reasons=reasons, runs=runs, signed=_signed, shade=_shade
+        label=label,
+        one_line=one_line,
+        reasons=reasons,
+        weightiest=weightiest,
+        runs=runs,
+        signed=_signed,
+        shade=_shade,
     )
     return environment
 

@@ -8,8 +8,8 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from kcoref.result import Candidate, Entity, Pronoun, Quotation, Resolution
-from kcoref.views.display import Reasons, chain_numbers, label, one_line, reasons, runs
+from kcoref.result import Candidate, Entity, Evidence, Pronoun, Quotation, Resolution
+from kcoref.views.display import Reasons, chain_numbers, label, one_line, reasons, runs, weightiest
 
 CONTEXT = 40  # characters shown on each side of a pronoun
 _COLOURS = ("cyan", "yellow", "green", "magenta", "blue", "red")
@@ -92,13 +92,15 @@ def _explanation(result: Resolution, pronoun: Pronoun) -> Iterator[RenderableTyp
     context = one_line(result.text[max(0, start - CONTEXT) : end + CONTEXT])
     before, after = "…" * (start > CONTEXT), "…" * (end + CONTEXT < len(result.text))
     yield _indented(Text(before + context + after, "dim"))
+    if pronoun.reason:
+        yield _indented(Text(one_line(pronoun.reason)))
     found = reasons(pronoun)
     if found.kept:
         yield _indented(_scores(found))
     for candidate in found.kept:
-        if candidate.knowledge:
+        if evidence := weightiest(candidate, found.kept):
             yield _indented(_mention(candidate))
-            yield _indented(_indented(_evidence(candidate)))
+            yield _indented(_indented(_evidence(evidence)))
     if found.pruned:
         shown = [f"{label(c.text)} {c.context_score:+.2f}" for c in found.pruned]
         more = found.pruned_count - len(shown)
@@ -119,19 +121,19 @@ def _scores(found: Reasons) -> Table:
     table.add_column("candidate", overflow="fold")
     for heading in ("context", "knowledge", "total"):
         table.add_column(heading, justify="right", no_wrap=True)
-    for rank, candidate in enumerate(found.kept):
+    for candidate in found.kept:
         scores = (candidate.context_score, candidate.knowledge_score, candidate.score)
-        style = "bold" if rank == 0 and candidate.score > 0 else ""
+        style = "bold" if candidate in found.winners else ""
         table.add_row(_mention(candidate), *(f"{score:+.2f}" for score in scores), style=style)
     table.add_row("no antecedent", "", "", "0.00", style="dim italic")
     return table
 
 
-def _evidence(candidate: Candidate) -> Table:
+def _evidence(sources: Sequence[tuple[str, Evidence]]) -> Table:
     table = Table.grid(padding=(0, 2))
     for style, no_wrap in (("cyan", False), ("", True), ("", True), ("", False)):
         table.add_column(style=style, no_wrap=no_wrap, overflow="fold")
-    for source, evidence in candidate.knowledge.items():
+    for source, evidence in sources:
         table.add_row(
             Text(one_line(source)),
             Text.assemble(("attention ", "dim"), f"{evidence.weight:.2f}"),

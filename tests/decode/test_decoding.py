@@ -2,33 +2,12 @@ import numpy as np
 import pytest
 
 from kcoref.decode import calibration
-from kcoref.decode.decoder import Decoder
 from kcoref.document import Coverage, Document, Gold
 from kcoref.knowledge.kinds import Kinds
 from kcoref.knowledge.lexicon import load_lexicon
 from kcoref.metrics.evaluation import Evaluation
 from kcoref.metrics.pronouns import calibration_error
-from kcoref.models.resolver.candidates import chain_candidates
-from kcoref.models.shared.scores import Scores
 from kcoref.rewrite.edits import rewrite
-from kcoref.text.mentions import detect_mentions
-
-
-@pytest.fixture
-def decode(parse):
-    """`links` gives the odds, against no antecedent, of pairs of head words."""
-
-    def decode(text, links, **settings):
-        parsed = parse(text)
-        mentions = detect_mentions(parsed)
-        candidates = chain_candidates(parsed, mentions)
-        words = [parsed.words[mention.head] for mention in mentions]
-        odds = [
-            links.get((words[a], words[c]), 1e-9) for a, c in zip(*candidates.pairs(), strict=True)
-        ]
-        return Decoder(**settings).decode(Scores(parsed, mentions, candidates, np.log(odds)), "")
-
-    return decode
 
 
 def answers(result):

@@ -1,9 +1,6 @@
 import asyncio
 import json
-import re
-import shutil
 import socket
-import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -24,16 +21,9 @@ MARKUP = '</div><script>alert(1)</script><img src="x" onerror="alert(2)">&amp;{{
 
 
 @pytest.fixture(scope="module")
-def url():
-    command = [sys.executable, "-c", "from kcoref.apps.cli import main; main()", "serve"]
-    command += ["--port", "0", "--max-bytes", str(LIMIT), "--threshold", "0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            yield next(
-                found[0] for line in server.stderr if (found := re.search(r"http://\S+", line))
-            )
-        finally:
-            server.terminate()
+def url(serving):
+    with serving("--max-bytes", str(LIMIT), "--threshold", "0") as url:
+        yield url
 
 
 @pytest.fixture(scope="module")
@@ -60,7 +50,7 @@ def test_one_text_and_a_batch_give_the_librarys_answers(client):
         expected[0]["clusters"],
         expected[0]["rewritten"],
     )
-    assert service_schemas.OutputLine(**one).model_dump(mode="json") == one
+    assert service_schemas.OutputLine(**one).model_dump(mode="json", exclude_unset=True) == one
 
 
 @pytest.mark.parametrize("wishes", [{"outside_sentence": True}, {"chunks": [[0, 18]]}])
@@ -195,34 +185,19 @@ def test_a_port_in_use_is_named():
         serve(port=own.getsockname()[1])
 
 
-def test_the_page_in_chromium(url, client):
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("needs chromium")
-    text = f"Ann lost her keys.\n\n{MARKUP}"
-    rewritten = client.post("/resolve", json={"text": text, "rewrite": True}).json()["rewritten"]
-    with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=chromium)
-        tab = browser.new_context(permissions=["clipboard-read", "clipboard-write"]).new_page()
-        tab.set_default_timeout(120_000)
-        requests, surprises = [], []
-        tab.on("request", lambda request: requests.append(request.url))
-        for event in ("dialog", "pageerror", "console"):
-            tab.on(event, lambda surprise: surprises.append(surprise))
-        tab.goto(url)
-        tab.fill("#text", text)
-        tab.click("text=Resolve")
-        tab.wait_for_selector(".kc-text")
-        assert tab.inner_text(".kc-text") == text
-        assert tab.locator("main img, main script").count() == 0
-        tab.click(".kc-pronoun > .kc-words")
-        assert "attention" in tab.inner_text(".kc-panel:visible")
-        tab.click("#copy")
-        tab.wait_for_selector("text=Copied")
-        assert tab.evaluate("navigator.clipboard.readText()") == rewritten
-        assert not surprises and requests == [url, f"{url}service.js", f"{url}view"]
+def test_a_view_is_escaped_html(client):
+    view = client.post("/view", json={"text": f"Ann lost her keys.\n\n{MARKUP}"}).json()
+    assert "kc-panel" in view["html"] and "<script>" not in view["html"]
+    assert view["rewritten"].startswith("Ann lost Ann's keys.")
 
-        tab.fill("#text", "It is. " * 200)
-        tab.keyboard.press("Control+Enter")
-        tab.wait_for_selector("text=over the limit of 1,000 characters")
-        assert not tab.is_visible("#result")
+
+def test_chunks_and_questions_stand_alone(client):
+    line = {"text": "Ann Lee lost.\n\nShe wept.", "standalone": "replace"}
+    assert client.post("/resolve", json=line).json()["standalone"][1] == {
+        "span": [15, 24],
+        "text": "Ann Lee wept.",
+        "unresolved": [],
+    }
+    messages = [{"role": "user", "content": text} for text in ("Who is Ann?", "Is she here?")]
+    answer = client.post("/resolve", json={"messages": messages, "rewrite": True}).json()
+    assert answer["rewritten"] == "Is Ann here?"

@@ -64,5 +64,6 @@ def test_click_or_keyboard_opens_the_heat_map_without_scripts(explained):
         tab.click("h1")
         assert not panel.is_visible()
         tab.click(".kc-pronoun > .kc-words")
+        tab.click("summary")
         assert "attention 0.80" in panel.locator(".kc-best .kc-heat-8").inner_text()
         assert "70 pruned" in panel.inner_text()

@@ -8,7 +8,7 @@ from kcoref.text.pronouns import pronoun_form
 
 _SUBJECTS = ("nsubj", "nsubjpass")
 _OBJECTS = ("dobj", "dative")
-_BELOW = (*_OBJECTS, "prep", "pobj", "poss", "ccomp", "xcomp", "nsubj", "agent")
+_BELOW = (*_OBJECTS, "prep", "pobj", "poss", "ccomp", "xcomp", "nsubj", "agent", "compound")
 _MOST_BELOW = 12  # words that are searched for a name
 
 

@@ -1,0 +1,69 @@
+"""The full name behind a bare surname or first name."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from kcoref.document import Parse, Span
+from kcoref.knowledge.kinds import Kinds
+from kcoref.knowledge.lexicon import HUMAN, load_lexicon
+from kcoref.knowledge.roster import is_title
+from kcoref.text.mentions import Mention, mention_at
+
+_LONGEST = 5  # words
+
+
+class FullNames:
+    """`groups` has each entity's mentions. Spans are of tokens, unless said otherwise."""
+
+    def __init__(self, parse: Parse, groups: Sequence[Sequence[Mention]]) -> None:
+        self._parse, self._kinds = parse, Kinds(load_lexicon())
+        # By a word: the longer names that hold it, each with its first mention.
+        self._by_entity: dict[tuple[int, str], dict[tuple[str, ...], Mention]] = defaultdict(dict)
+        self._by_surname: dict[str, dict[tuple[str, ...], Mention]] = defaultdict(dict)
+        for number, mentions in enumerate(groups):
+            for mention in mentions:
+                words = self._words(mention) if mention.kind == "proper" else ()
+                for word in words if 1 < len(words) <= _LONGEST else ():
+                    self._by_entity[number, word].setdefault(words, mention)
+                    if word == words[-1] and self._kinds.of(parse, mention) in HUMAN:
+                        self._by_surname[word].setdefault(words, mention)
+
+    def bare(self, mention: Mention) -> Span:
+        """The run of proper nouns that ends in the head, without a person's titles."""
+        parse, start = self._parse, mention.head
+        while start > mention.start and (
+            parse.pos[start - 1] == "PROPN"
+            or parse.words[start - 1] in ("-", "&")
+            or (parse.words[start - 1].istitle() and parse.deps[start - 1] in ("compound", "amod"))
+        ):
+            start -= 1
+        for token in range(start, mention.head) if self._kinds.of(parse, mention) in HUMAN else ():
+            is_a_title = is_title(parse.lowered[token].rstrip("."), self._kinds.lexicon)
+            start = token + 1 if is_a_title else start
+        return start, mention.head + 1
+
+    def of(self, mention: Mention, entity: int) -> Span | None:
+        """A fuller name than this one, without titles."""
+        fuller = self._fuller(mention, entity)
+        return self.bare(fuller) if fuller else None
+
+    def mention_for(self, characters: Span, entity: int) -> Span:
+        """In characters: the mention with this one's full name, which may be itself."""
+        mention = mention_at(self._parse, self._parse.token_span(characters))
+        fuller = self._fuller(mention, entity) if mention.kind == "proper" else None
+        return self._parse.char_span(fuller.span) if fuller else characters
+
+    def _fuller(self, mention: Mention, entity: int) -> Mention | None:
+        """From its entity, or for a surname, from the whole text. All such names must agree."""
+        words = self._words(mention)
+        known = self._by_entity.get((entity, words[-1]))
+        if len(words) > 1 and self._kinds.of(self._parse, mention) in HUMAN:
+            return None
+        if not known and mention.start == mention.head:
+            known = self._by_surname.get(words[0])
+        fuller = {name: m for name, m in (known or {}).items() if set(words) < set(name)}
+        shortest = min(fuller, key=len, default=())
+        return fuller.get(shortest) if all(set(shortest) <= set(n) for n in fuller) else None
+
+    def _words(self, mention: Mention) -> tuple[str, ...]:
+        return tuple(self._parse.lowered[slice(*self.bare(mention))])

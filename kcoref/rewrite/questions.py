@@ -1,0 +1,121 @@
+"""A conversation's last message, made to stand alone. It gains only words that were said."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from kcoref.document import Span
+from kcoref.knowledge.roster import third_person
+from kcoref.prose import Prose
+from kcoref.result import Antecedent, Pronoun, Resolution
+from kcoref.rewrite.edits import Rewriting, applied
+from kcoref.rewrite.english import Change, EnglishGrammar
+from kcoref.rewrite.gaps import content_words, owned_noun, stand_in
+from kcoref.rewrite.markup import in_source
+from kcoref.rewrite.naming import Name
+from kcoref.rewrite.placing import Placer
+from kcoref.rewrite.references import Kind, Reference, References
+from kcoref.rewrite.topics import Features, Topics, chances, shipped_weights
+from kcoref.text.pronouns import is_target
+
+# Options' features, and each topic's name -> the option to take; 0 leaves the question as it is.
+Chooser = Callable[[Sequence[Features], Callable[[int], Name | None], float], int]
+
+# The least chance of the topic that is added; chosen on the training conversations.
+_FOR_A_PRONOUN, _FOR_A_GAP = 0.35, 0.5
+_ARTICLES = ("the ", "a ", "an ", "my ", "your ", "our ")
+_LINKING = {"alternative": "to", "cure": "for", "deadline": "for", "evidence": "for"}
+_LINKING |= {"fee": "for", "option": "for", "reason": "for", "remedy": "for", "treatment": "for"}
+
+
+def _likeliest(options: Sequence[Features], _: Callable[[int], Name | None], least: float) -> int:
+    shares = chances(options, shipped_weights())
+    best = max(range(len(shares)), key=shares.__getitem__)
+    return best if shares[best] >= least else 0
+
+
+def standalone_message(
+    result: Resolution, message: Span, choose: Chooser = _likeliest
+) -> Rewriting:
+    read, prose = result.in_prose or (result, Prose.of(result.text))
+    question = read.parse.token_span(prose.in_prose(message))
+    groups = _Question(read, question, choose).changes() if 0 < question[0] < question[1] else ()
+    return applied(result.text, [c for own in groups for c in in_source(own, prose)], message)
+
+
+class _Question:
+    def __init__(self, read: Resolution, tokens: Span, choose: Chooser) -> None:
+        self._read, self._parse, self._tokens, self._choose = read, read.parse, tokens, choose
+        self._grammar = EnglishGrammar(replace(read, prefers_names=False))
+        self._references = References(read, self._grammar.namer)
+        self._placer = Placer(read.parse, self._grammar)
+        self._topics = Topics(read.parse, self._references.groups, tokens)
+        self._entity_of = {m: n for n, group in enumerate(self._references.groups) for m in group}
+
+    def changes(self) -> list[list[Change]]:
+        """For each reference."""
+        found = self._references.within(self._parse.char_span(self._tokens)).references
+        nouns = (reference for reference in found if reference.kind is not Kind.PRONOUN)
+        changes = [*self._for_pronouns(), *map(self._for_noun, nouns)]
+        return list(filter(None, changes)) or [self._for_gap()]
+
+    def _for_noun(self, reference: Reference) -> list[Change]:
+        if changes := self._placer.replaced(reference):
+            return changes
+        end = self._parse.offsets[reference.tokens[1] - 1][1]
+        return [Change((end, end), f" ({reference.name.text})", reference.name.sources)]
+
+    def _for_pronouns(self) -> Iterator[list[Change]]:
+        """The first of each of he, she, it and they, unless the message itself has its noun."""
+        parse, start, seen = self._parse, self._parse.offsets[self._tokens[0]][0], set()
+        for pronoun in (pronoun for pronoun in self._read.pronouns if pronoun.span[0] >= start):
+            token = parse.token_span(pronoun.span)[0]
+            if not is_target(parse, token) or third_person(parse, token) in seen:
+                continue
+            seen.add(third_person(parse, token))
+            if any(antecedent.span[0] >= start for antecedent in pronoun.antecedents):
+                continue
+            # A correction, or a "they" for several, is not the topics' to choose.
+            if pronoun.probability == 1 or len(pronoun.antecedents) > 1:
+                yield list(self._grammar.changes(pronoun, token))
+            elif name := self._chosen(
+                self._topics.for_pronoun(pronoun, token), pronoun, _FOR_A_PRONOUN
+            ):
+                yield list(self._grammar.changes_to(name, pronoun, token))
+
+    def _for_gap(self) -> list[Change]:
+        parse, (first, last) = self._parse, self._tokens
+        nothing = Pronoun(parse.offsets[last - 1], "it", 1.0, ())
+        name = self._chosen(self._topics.for_gap(), nothing, _FOR_A_GAP)
+        if name is None:
+            return []
+        if content_words(parse, parse.token_span(name.sources[0])) <= content_words(
+            parse, self._tokens
+        ):
+            return []
+        if (one := stand_in(parse, self._tokens)) is not None:
+            return [Change(parse.offsets[one], self._as_a_kind(name, one), name.sources)]
+        if (noun := owned_noun(parse, self._tokens)) is not None:
+            place, link = noun, _LINKING.get(parse.lemmas[noun], "of")
+        else:
+            place = max((t for t in range(first, last) if parse.pos[t] != "PUNCT"), default=first)
+            link = "for"
+        end = parse.offsets[place][1]
+        return [Change((end, end), f" {link} {name.text}", name.sources)]
+
+    def _as_a_kind(self, name: Name, one: int) -> str:
+        """What stands for "one" in "buy one", or in "a cheaper one"."""
+        article = next((a for a in _ARTICLES if name.text.lower().startswith(a)), "")
+        noun = name.text[len(article) :]
+        if self._parse.dependents(one, "det", "amod") or name.plural:
+            return noun + "s" * (self._parse.lowered[one] == "ones" and not name.plural)
+        return f"{'an' if noun[0].lower() in 'aeiou' else 'a'} {noun}"
+
+    def _chosen(self, options: Sequence[Features], asking: Pronoun, least: float) -> Name | None:
+        def name_of(option: int) -> Name | None:
+            mention = self._topics.all[option - 1].mention
+            span = self._parse.char_span(mention.span)
+            full = self._references.full_names.mention_for(span, self._entity_of[mention])
+            named = replace(asking, antecedents=(Antecedent(full, ""),))
+            return self._grammar.namer.name(named, self._parse.token_span(asking.span)[0])
+
+        return name_of(option) if (option := self._choose(options, name_of, least)) else None

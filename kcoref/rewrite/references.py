@@ -1,0 +1,179 @@
+"""The references in a stretch of text that point outside it, and the names that they need."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from kcoref.decode.identities import Identity, identities
+from kcoref.document import Span
+from kcoref.knowledge.roster import third_person
+from kcoref.result import Antecedent, Pronoun, Resolution
+from kcoref.rewrite.full_names import FullNames
+from kcoref.rewrite.naming import Name, Namer
+from kcoref.text.definitions import find_definitions, find_meanings
+from kcoref.text.mentions import Mention, detect_mentions, mention_at
+from kcoref.text.pronouns import pronoun_form
+
+SURE = 0.6  # of the links from a reference to its name; chosen on GUM's dev split
+_DOUBTED_IT = 0.1  # below this probability, an "it" is taken to refer to nothing
+_POINTING = ("this", "these", "those", "such", "said")
+_DEFINITE = ("the", "that", *_POINTING)
+
+
+class Kind(Enum):
+    PRONOUN = auto()
+    DESCRIPTION = auto()
+    PARTIAL_NAME = auto()
+    TERM = auto()  # an acronym or a defined term that stands for a name
+    GLOSSED_TERM = auto()  # one whose meaning is too long to take its place
+
+
+class Reference(NamedTuple):
+    kind: Kind
+    tokens: Span
+    name: Name
+    later: tuple[int, ...] = ()  # the heads of its other mentions in the stretch
+
+
+class Found(NamedTuple):
+    references: list[Reference]
+    unresolved: list[Span]  # characters
+
+
+class References:
+    """Of one result, whose text is prose."""
+
+    def __init__(self, result: Resolution, namer: Namer) -> None:
+        self._parse, self._namer = parse, _ = result.parse, namer
+        self._identities = identities(result)
+        self._pronouns = {pronoun.span: pronoun for pronoun in result.pronouns}
+        groups = [[mention_at(parse, parse.token_span(s)) for s in c] for c in result.clusters]
+        taken = {mention.key for group in groups for mention in group}
+        self.groups = groups + [[m] for m in detect_mentions(parse) if m.key not in taken]
+        numbered = ((m.head, n, m) for n, group in enumerate(self.groups) for m in group)
+        self._by_head = sorted(numbered)
+        self.full_names = FullNames(parse, self.groups)
+        self._terms = defaultdict(list)  # by first word
+        for kind, found in ((Kind.TERM, find_definitions), (Kind.GLOSSED_TERM, find_meanings)):
+            for definition in found(parse):
+                self._terms[parse.words[definition.term[0]]].append((kind, definition))
+
+    def within(self, characters: Span) -> Found:
+        stretch = self._parse.token_span(characters)
+        found, members = Found(list(self._term_references(stretch)), []), defaultdict(list)
+        terms = {token for reference in found.references for token in range(*reference.tokens)}
+        first, last = (bisect_left(self._by_head, (edge,)) for edge in stretch)
+        for _, number, mention in self._by_head[first:last]:
+            members[number].append(mention)
+        for number, mentions in members.items():
+            if terms.isdisjoint(mention.head for mention in mentions):
+                self._add_entity(found, number, mentions, characters)
+        return Found(sorted(found.references, key=lambda r: r.tokens), sorted(found.unresolved))
+
+    def _term_references(self, stretch: Span) -> Iterator[Reference]:
+        parse, uses = self._parse, defaultdict(list)
+        text = " ".join(parse.lowered[slice(*stretch)])
+        for token in range(*stretch):
+            known = self._terms.get(parse.words[token]) or self._terms.get(parse.words[token][:-1])
+            for kind, (term, meaning) in known or ():
+                words = list(parse.words[slice(*term)])
+                if parse.words[token : token + len(words)] in (words, [f"{words[0]}s"]):
+                    uses[kind, term, meaning].append(token)
+        for (kind, term, meaning), (first, *later) in uses.items():
+            if " ".join(parse.lowered[slice(*meaning)]) not in text:
+                is_plural = parse.words[first] != parse.words[term[0]]
+                name = self._namer.as_written(meaning, plural=is_plural)
+                yield Reference(kind, (first, first + term[1] - term[0]), name, tuple(later))
+
+    def _add_entity(self, found: Found, number: int, own: Sequence[Mention], chunk: Span) -> None:
+        """Only the first reference needs the name."""
+        first, parse = own[0], self._parse
+        names = [mention for mention in own if mention.kind == "proper"]
+        if names and not self._points_back(first, chunk):
+            fuller = [span for mention in names if (span := self.full_names.of(mention, number))]
+            if len(fuller) == len(names):
+                tokens, name = self.full_names.bare(names[0]), self._namer.as_written(fuller[0])
+                found.references.append(Reference(Kind.PARTIAL_NAME, tokens, name))
+            return
+        for place, mention in enumerate(own):
+            later = tuple(other.head for other in own[place + 1 :])
+            if reference := self._reference(mention, number, own, chunk):
+                found.references.append(reference._replace(later=later))
+                return
+        if chunk[0] and self._is_doubtful(first, own, chunk):
+            found.unresolved.append(parse.char_span(first.span))
+
+    def _points_back(self, mention: Mention, chunk: Span) -> bool:
+        pronoun = self._pronouns.get(self._parse.char_span(mention.span))
+        is_third = pronoun and third_person(self._parse, mention.head)
+        return (
+            any(a.span[0] < chunk[0] for a in pronoun.antecedents)
+            if pronoun and is_third
+            else False
+        )
+
+    def _reference(
+        self, mention: Mention, number: int, own: Sequence[Mention], chunk: Span
+    ) -> Reference | None:
+        parse, span = self._parse, self._parse.char_span(mention.span)
+        if pronoun := self._pronouns.get(span):
+            kind, tokens, sources = Kind.PRONOUN, mention.span, self._sources_of(pronoun)
+        elif (identity := self._identities.get(span)) and self._tells_more(identity, own):
+            kind, tokens = Kind.DESCRIPTION, (mention.start, mention.head + 1)
+            sources = [identity.span] if identity.chance >= SURE else []
+        else:
+            return None
+        if all(chunk[0] <= start < chunk[1] for start, _ in sources):
+            return None
+        full = (self.full_names.mention_for(source, number) for source in sources)
+        asked = Pronoun(
+            span, pronoun.text if pronoun else "it", 1, tuple(Antecedent(s, "") for s in full)
+        )
+        name = self._namer.name(asked, mention.head)
+        return (
+            Reference(kind, tokens, name) if name and parse.deps[mention.head] != "attr" else None
+        )
+
+    def _sources_of(self, pronoun: Pronoun) -> list[Span]:
+        """For each antecedent, its name if that is sure enough, or else itself."""
+        form = pronoun_form(self._parse, self._parse.token_span(pronoun.span)[0])
+        sources = []
+        for antecedent in pronoun.antecedents if pronoun.probability >= SURE else ():
+            identity = self._identities.get(antecedent.span)
+            if identity and identity.is_name and identity.chance * pronoun.probability >= SURE:
+                sources.append(identity.span)
+            elif form and form.person == 3:
+                sources.append(antecedent.span)
+        return sources
+
+    def _tells_more(self, identity: Identity, own: Sequence[Mention]) -> bool:
+        """Whether the entity's name or first description has words that these mentions lack."""
+        parse = self._parse
+        if identity.is_name:
+            return True
+        source = mention_at(parse, parse.token_span(identity.span))
+        said = {lemma for mention in own for lemma in parse.lemmas[slice(*mention.span)]}
+        words = (source.head, *parse.dependents(source.head, "compound", "amod"))
+        is_definite = parse.lowered[own[0].start] in _DEFINITE
+        return is_definite and any(parse.lemmas[token] not in said for token in words)
+
+    def _is_doubtful(self, first: Mention, own: Sequence[Mention], chunk: Span) -> bool:
+        parse, span = self._parse, self._parse.char_span(first.span)
+        identity, pronoun = self._identities.get(span), self._pronouns.get(span)
+        is_outside = identity is not None and not chunk[0] <= identity.span[0] < chunk[1]
+        if pronoun is None:
+            is_pointing = parse.lowered[first.start] in _POINTING
+            if identity is None or identity.span == span:
+                return is_pointing and first.start < first.head
+            return is_outside and self._tells_more(identity, own)
+        form = pronoun_form(parse, first.head)
+        if any(mention.kind != "pronoun" for mention in own) and not is_outside:
+            return False
+        if pronoun.antecedents:
+            return any(not chunk[0] <= a.span[0] < chunk[1] for a in pronoun.antecedents)
+        is_empty = (
+            form is not None and form.gender == "neuter" and pronoun.probability < _DOUBTED_IT
+        )
+        return is_outside or (form is not None and form.person == 3 and not is_empty)

@@ -1,0 +1,127 @@
+"""F_k on entities: what each source says, and what linking does with it."""
+
+import pytest
+
+from kcoref.rewrite.edits import rewrite
+
+NEUTRAL = {"prominence": {}}
+
+
+def chains(result):
+    return [[result.text[a:b] for a, b in cluster] for cluster in result.clusters]
+
+
+def answers(result):
+    return [[antecedent.text for antecedent in p.antecedents] for p in result.pronouns]
+
+
+@pytest.mark.parametrize(
+    ("source", "value", "text", "links"),
+    [
+        ("name_match", "other title", "Mr. Gale ate. Mrs. Gale left.", {("Gale2", "Gale1"): 9}),
+        ("name_match", "other first name", "Tom Gale ate. Bill Gale left.", {("Gale", "Gale"): 9}),
+        (
+            "name_match",
+            "part of a person's",
+            "Dr. Ann Gale ate. We saw Gale.",
+            {("Gale", "Gale"): 9},
+        ),
+        (
+            "name_match",
+            "acronym",
+            "The Port Authority met. We sued the PA.",
+            {("PA", "Authority"): 9},
+        ),
+        ("modifiers", "contrast", "Take the red bag. Drop the blue bag.", {("bag", "bag"): 9}),
+        ("modifiers", "bare", "Take the red bag. Drop the bag.", {("bag", "bag"): 9}),
+        (
+            "modifiers",
+            "in its name",
+            "We saw Yale University. The university grew.",
+            {("university", "University"): 9},
+        ),
+        ("binding", "named below", "Carl Dunn came. He owes Carl money.", {("He", "Dunn"): 9}),
+        ("binding", "its subject", "The dog bit it.", {("it", "dog"): 9}),
+        ("binding", "its phrase", "Ann saw his father.", {("his", "father"): 9}),
+        ("entity_number", "mismatch", "The dogs ran. It fell.", {("It", "dogs"): 9}),
+        ("entity_kind", "other gender", "My aunt ran. He fell.", {("He", "aunt"): 9}),
+        ("speaking", "tagged", 'Tom Lee sat. "He is late," said Tom.', {("He", "Lee"): 9}),
+        ("spoken_to", "now", '"Come in, Mary, she is here."', {("she", "Mary"): 9}),
+        ("recency", "2-3 sentences", "Ann ran. Rain fell. She slept.", {("She", "Ann"): 9}),
+        ("noun_fit", "best", "Ann ran. She slept.", {("She", "Ann"): 99}),
+    ],
+)
+def test_a_value_that_counts_against_a_link_undoes_it(decode, source, value, text, links):
+    assert len(decode(text, links, {source: {}}).clusters) == 1
+    assert decode(text, links, {source: {value: -9}}).clusters == ()
+
+
+def test_an_entity_remembers_its_pronouns_beyond_the_nearest_mention(decode):
+    text = "The pilot said she was late. The pilot met the cook. He waved."
+    links = {
+        ("she", "pilot1"): 99,
+        ("pilot2", "pilot1"): 99,
+        ("He", "pilot2"): 9,
+        ("He", "cook"): 3,
+    }
+    assert answers(decode(text, links, NEUTRAL))[1] == ["The pilot"]
+    result = decode(text, links, {"pronouns_so_far": {"other gender once": -3}}, explain=True)
+    assert answers(result)[1] == ["the cook"]
+    assert result.pronouns[1].reason == (
+        "It stands for “the cook”. The context favoured “The pilot”, "
+        "but “pilot” has had a pronoun of the other gender."
+    )
+    pilot = next(c for c in result.pronouns[1].candidates if c.span[0] == 29)
+    assert (pilot.knowledge_score, pilot.chosen) == (-3, False)
+
+
+def test_a_source_on_mentions_is_shown_the_entitys_noun(decode):
+    links = {("they1", "dog"): 9999, ("they2", "they1"): 9}
+    result = decode("The dog ran, they say, and they fell.", links, {"plurality": {"mismatch": -5}})
+    assert answers(result) == [["The dog"], []]
+
+
+def test_one_missed_link_does_not_split_a_name(decode):
+    text, links = "Mary sang. A girl danced. Mary bowed.", {("Mary2", "girl"): 9}
+    assert chains(decode(text, links, NEUTRAL)) == [["Mary", "A girl", "Mary"]]
+    apart = decode(text, {}, NEUTRAL, corrections=[((26, 30), None)])
+    assert apart.clusters == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "chain"),
+    [
+        (
+            "We sued the Port Authority (PA). Then the PA paid.",
+            ["the Port Authority", "PA", "the PA"],
+        ),
+        ("They keep goats and sheep. The latter give wool.", ["sheep", "The latter"]),
+        ("Hello, my name is Rosa Quill.", ["my", "Rosa Quill"]),
+        ("I shall come.\n\nYours,\nMary", ["I", "Mary"]),
+    ],
+)
+def test_links_that_the_text_states(decode, text, chain):
+    assert chains(decode(text, {}, NEUTRAL)) == [chain]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Mary plays the cello. John is a poet. They met in May.", ["Mary", "John"]),
+        ("We tested Firefox against Chrome. They both passed.", ["Firefox", "Chrome"]),
+        (
+            "The kettle is new. The toaster is old. They share a socket.",
+            ["The kettle", "The toaster"],
+        ),
+        ("Mary left. The roof leaked. They say so.", []),
+    ],
+)
+def test_they_sums_up_entities_of_a_kind(decode, text, expected):
+    assert answers(decode(text, {}, NEUTRAL))[-1] == expected
+
+
+@pytest.mark.parametrize(("odds", "name"), [(99, "Mary Jones"), (2, "The pilot")])
+def test_rewriting_uses_the_entitys_name_where_that_is_sure(decode, odds, name):
+    links = {("pilot", "Jones"): odds, ("She", "pilot"): 99}
+    result = decode("Mary Jones flew. The pilot landed. She waved.", links, NEUTRAL)
+    assert rewrite(result).text.endswith(f"landed. {name} waved.")

@@ -1,0 +1,57 @@
+import pytest
+
+import kcoref
+
+
+def conversation(*contents):
+    roles = ["user", "assistant"] * len(contents)
+    return {"messages": [{"role": r, "content": c} for r, c in zip(roles, contents, strict=False)]}
+
+
+@pytest.mark.parametrize(
+    ("history", "question", "expected"),
+    [
+        (["What is eczema?", "A skin disease."], "Is it curable?", "Is eczema curable?"),
+        (
+            ["What is eczema?", "A skin disease."],
+            "What are the symptoms?",
+            "What are the symptoms of eczema?",
+        ),
+        (
+            ["Who was Marie Curie?", "A physicist."],
+            "Where did she do her research?",
+            "Where did Marie Curie do her research?",
+        ),
+        (["What is eczema?", "A skin disease."], "Who wrote Hamlet?", "Who wrote Hamlet?"),
+        (["Hello.", "Hi."], "Did Ann lose her keys?", "Did Ann lose her keys?"),
+        ([], "What are the symptoms?", "What are the symptoms?"),
+        (["What is eczema?", None], "", ""),
+    ],
+)
+def test_the_last_message_stands_alone(bundled, history, question, expected):
+    assert bundled.resolve(conversation(*history, question)).rewrite().text == expected
+
+
+def test_spans_index_the_contents_joined_by_blank_lines(bundled):
+    result = bundled.resolve(conversation("Who was Marie Curie?", "A chemist.", "Did she teach?"))
+    assert result.text == "Who was Marie Curie?\n\nA chemist.\n\nDid she teach?"
+    (edit,) = result.rewrite().edits
+    assert (edit.span, edit.new_span, edit.sources) == ((38, 41), (4, 15), ((8, 19),))
+
+
+def test_a_role_is_a_speaker_but_no_name(bundled):
+    result = bundled.resolve(conversation("User accounts expire. I hate that.", "Yes.", "I do."))
+    assert [[result.text[a:b] for a, b in cluster] for cluster in result.clusters] == [["I", "I"]]
+
+
+def test_a_correction_decides_a_question(bundled):
+    record = conversation("What is eczema?", "A rash, like psoriasis.", "Is it curable?")
+    record["corrections"] = [{"span": [45, 47], "antecedent": [30, 39]}]
+    assert bundled.resolve(record).rewrite().text == "Is psoriasis curable?"
+
+
+@pytest.mark.parametrize("messages", [[], 3, ["Hi"], [{"role": "user", "content": ["Hi"]}]])
+def test_messages_of_another_shape(bundled, messages):
+    with pytest.raises(kcoref.InputError, match='"messages" must be'):
+        bundled.resolve({"messages": messages})
+    assert bundled.resolve({"text": "Hi.", "messages": messages}).rewrite().text == "Hi."
