@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 
 from kcoref.document import Cluster, Coverage, Document, Parse, Span
 from kcoref.metrics.coreference import CorefCounts, count_coreference
+from kcoref.metrics.naming import count_naming
 from kcoref.metrics.pronouns import (
     calibration_error,
     count_answers,
@@ -84,6 +85,7 @@ class Evaluation:
         self._answers[_PREFIXES[gold.coverage]] += count_answers(result, gold)
         if gold.coverage.has_whole_entities:
             self._verdicts += verdicts(result, gold)
+            self._answers["naming"] += count_naming(result, gold)
         if gold.coverage is Coverage.COMPLETE:
             self._chains.append(count_chains(document, result))
 

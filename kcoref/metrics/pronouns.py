@@ -39,14 +39,14 @@ def gold_antecedents(parse: Parse, gold: Gold) -> dict[int, set[Key]]:
             for span, words in zip(cluster, tokens, strict=True)
             if not names_nothing(parse, words)
         }
-        nouns |= {(other, False) for head, _ in nouns for other in _apposed(parse, head)}
+        nouns |= {(other, False) for head, _ in nouns for other in apposed_to(parse, head)}
         found |= {
             start: nouns for start, end in tokens if end - start == 1 and is_target(parse, start)
         }
     return found
 
 
-def _apposed(parse: Parse, head: int) -> list[int]:
+def apposed_to(parse: Parse, head: int) -> list[int]:
     if head < 0:
         return []
     above = [parse.heads[head]] if parse.deps[head] == "appos" else []

@@ -1,6 +1,5 @@
 """A bundle's stages, run by ONNX Runtime."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,20 +7,15 @@ from pathlib import Path
 import numpy as np
 
 from kcoref.errors import ModelError
+from kcoref.io.onnx_sessions import available_providers, session
 from kcoref.models.shared.network import Done, Inputs, Item
 from kcoref.runtime.threads import Mappers
-
-# Users' machines contact nobody. It reads the variable as it is imported.
-os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-import onnxruntime  # noqa: E402
-
-onnxruntime.disable_telemetry_events()
 
 _GPU_PROVIDERS = [f"{name}ExecutionProvider" for name in ("CUDA", "MIGraphX", "ROCM")]
 
 
 def gpu_provider() -> str:
-    for provider in onnxruntime.get_available_providers():
+    for provider in available_providers():
         if provider in _GPU_PROVIDERS:
             return provider
     raise ModelError(
@@ -31,12 +25,7 @@ def gpu_provider() -> str:
 
 class Stage:
     def __init__(self, path: Path, gpu: str | None = None) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # whole windows side by side scale better than one shared
-        options.enable_mem_pattern = False  # it plans for shapes that repeat, and ours do not
-        options.log_severity_level = 3
-        providers = [*filter(None, [gpu]), "CPUExecutionProvider"]
-        self._session = onnxruntime.InferenceSession(path, options, providers)
+        self._session = session(path, [gpu] if gpu else [])
         if gpu and gpu not in self._session.get_providers():
             raise ModelError(f"ONNX Runtime could not start its {gpu}; check the GPU's drivers")
         self._inputs = [node.name for node in self._session.get_inputs()]

@@ -66,6 +66,8 @@ def _interned(word: str) -> str:
 def _load(name: str, entities: bool) -> tuple["Pipeline", WordForms]:
     """The shared pipeline. spaCy never forgets a word, so one that has met too many is replaced;
     threads that still use it are not disturbed."""
+    from kcoref.text.fast_products import use_fast_products  # which imports spaCy's thinc
+
     key = name, entities
     with _LOADING:
         if key in _LOADED and len(_LOADED[key][0].vocab) > MOST_WORDS:
@@ -75,6 +77,7 @@ def _load(name: str, entities: bool) -> tuple["Pipeline", WordForms]:
             unused = ["senter", "strings"] + ([] if entities else ["ner"])
             pipeline = load_pipeline(name, exclude=unused)
             _LOADED[key] = pipeline, WordForms(pipeline)
+            use_fast_products(pipeline)
         return _LOADED[key]
 
 
