@@ -169,3 +169,23 @@ def test_entities_are_added_to_the_line_and_to_the_view(resolve, monkeypatch):
     assert resolve([record], "--entities").lines[0]["entities"][-1]["name"] == "Ida Berg"
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     assert all(part in resolve([record], "--entities").out for part in ("mentions", "person"))
+
+
+def test_chunks_stand_alone_on_the_line_and_in_the_view(resolve, monkeypatch):
+    record = {"text": "Ida Berg came.\n\nShe sang."}
+    own = record | {"chunks": [[16, 25]]}
+    by_paragraph, by_chunk = resolve([record, own], "--standalone", "Annotate").lines
+    assert by_paragraph["standalone"] == [
+        {"span": [0, 14], "text": "Ida Berg came.", "unresolved": []},
+        {"span": [16, 25], "text": "She [Ida Berg] sang.", "unresolved": []},
+    ]
+    assert by_chunk["standalone"] == by_paragraph["standalone"][1:]
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    assert resolve([record], "--standalone", "replace").out.endswith("\nIda Berg sang.\n")
+
+
+def test_a_conversation_gives_its_last_message(resolve):
+    said = {"user": "Who was Marie Curie?", "assistant": "A chemist."}
+    messages = [{"role": r, "content": c} for r, c in [*said.items(), ("user", "Did she teach?")]]
+    (line,) = resolve([{"messages": messages, "topic": 7}], "--rewrite").lines
+    assert (line["rewritten"], line["topic"]) == ("Did Marie Curie teach?", 7)
