@@ -132,6 +132,7 @@ class Resolution:
     # What made the clusters: two mentions, and how sure their link is.
     links: tuple[tuple[Span, Span, float], ...] = field(default=(), repr=False, compare=False)
     prefers_names: bool = field(default=False, repr=False, compare=False)  # in rewriting
+    corrected: frozenset[Span] = field(default=frozenset(), repr=False, compare=False)
     chunks: object = field(default=None, repr=False, compare=False)  # as the document has them
     last_message: Span | None = field(default=None, repr=False, compare=False)
     # Where markup or noise was taken out: the same answers in what was left, and its map.

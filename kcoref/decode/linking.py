@@ -51,6 +51,7 @@ class Linker:
         self.choices: dict[int, Choice] = {}  # by pronoun
         self.couples: dict[int, Couple] = {}  # by each "they" that sums up several
         self.fixed: dict[int, FixedLink] = {}  # those that hold
+        self.followers: set[int] = set()  # pronouns that a correction before them has moved
         self._scores, self._pool, self._couples = scores, pool, couples
         self._knows_singular_they = knows_singular_they
         self._overruled: dict[int, int] = {}  # a corrected pronoun -> the model's own choice
@@ -101,8 +102,13 @@ class Linker:
 
     def _link_pronoun(self, pronoun: int, candidates: np.ndarray, own: np.ndarray) -> None:
         shares, nothing = self._shares(pronoun, candidates, own)
-        _follow_corrections(shares, self._overruled, self.entities)
         choice = _choose(shares, nothing, self.entities, self.choices, self._pool)
+        if self._overruled:
+            _follow_corrections(shares, self._overruled, self.entities)
+            own_mind = self.entities.of(choice.candidate)
+            choice = _choose(shares, nothing, self.entities, self.choices, self._pool)
+            if self.entities.of(choice.candidate) != own_mind:
+                self.followers.add(pronoun)
         if couple := self._couple(pronoun, choice):
             self.couples[pronoun], choice = couple, _NO_CHOICE
         self.choices[pronoun] = choice

@@ -25,6 +25,7 @@ class Answer:
     """A pronoun's best antecedents, before calibration and the threshold."""
 
     pronoun: int
+    members: Sequence[int]  # a mention of each entity, even of one that has no noun
     antecedents: tuple[int, ...]
     linked: bool
     signals: Sequence[float]
@@ -54,6 +55,9 @@ class Outcome:
             self.settings.rewrite_threshold,
             links=tuple((spans[a], spans[b], chance) for a, b, chance in self._entities.links),
             prefers_names=bool(self._linker.weigher),
+            corrected=frozenset(
+                spans[m] for m, known in self.scores.fixed.items() if known.probability == 1
+            ),
         )
 
     def explained(self, answer: Answer) -> Pronoun:
@@ -86,7 +90,7 @@ class Outcome:
         antecedents = () if None in found else tuple(n for n in found if n is not None)
         form = pronoun_form(scores.parse, scores.mentions[pronoun].head)
         signals = calibration.signals(choice, (*antecedents, -1)[0], form.gender if form else "")
-        return Answer(pronoun, antecedents, choice.linked, signals)
+        return Answer(pronoun, members, antecedents, choice.linked, signals)
 
     def _pronoun(self, answer: Answer) -> Pronoun:
         known = self.scores.fixed.get(answer.pronoun)
@@ -103,11 +107,11 @@ class Outcome:
 
     def _reason(self, answer: Answer, pronoun: Pronoun, candidates: Sequence[Candidate]) -> str:
         index, pool = answer.pronoun, self.settings.pool
-        choice, known = self._linker.choices[index], self.scores.fixed.get(index)
+        known = self.scores.fixed.get(index)
         by_entity = defaultdict(list)
         for candidate in candidates:
             by_entity[self._entity_of(candidate)].append(candidate)
-        won = answer.antecedents or (choice.candidate,) if answer.linked else ()
+        won = answer.antecedents or answer.members if answer.linked else ()
         own = [c for mention in won for c in by_entity.pop(self._entities.of(mention), ())]
         others = [Contender(self._name_of(found[0], index), found) for found in by_entity.values()]
         names = " and ".join(quoted(self._quoted(mention)[1]) for mention in won)
@@ -120,8 +124,10 @@ class Outcome:
             cause = f"by a rule, since {quoted(self._quoted(known.antecedent)[1])} {known.fact}"
         elif index in self._entities.required:
             cause = "that is who is speaking"
-        elif len(answer.antecedents) > 1:
+        elif len(answer.members) > 1:
             cause = "by a rule, since they are mentioned side by side and no plural fits better"
+        elif index in self._linker.followers:
+            cause = "it continues a pronoun that you have corrected"
         else:
             return reason(verdict, Contender(names, own) if own else NOTHING, others, pool=pool)
         return by_rule(verdict, cause, others, pool=pool)

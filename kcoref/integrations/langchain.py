@@ -54,12 +54,9 @@ class StandaloneQuestion(Runnable[Any, str]):
 
     def _rewritten(self, given: Any) -> str:
         if isinstance(given, Mapping):
-            if "messages" not in given and "input" not in given:
+            asked = [*(given.get("chat_history") or ()), given.get("input")]
+            if (given := given.get("messages") or asked)[-1] is None:
                 raise InputError('expected "messages", or "input" and "chat_history"')
-            given = given.get("messages") or [
-                *(given.get("chat_history") or ()),
-                given.get("input"),
-            ]
         messages = convert_to_messages([given] if isinstance(given, str) else given)
         said = [(getattr(message, "role", message.type), str(message.text)) for message in messages]
         return standalone_question(self._model, said)

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import kcoref
 from kcoref.document import Span
 from kcoref.errors import warn
+from kcoref.prose import Prose
+from kcoref.runtime.result import Result
 
 if TYPE_CHECKING:
     from kcoref.runtime.resolver import Resolver
@@ -31,22 +33,41 @@ def standalone_pieces(
     model: str | None, text: str, pieces: Sequence[str], style: Any, markup: str | None
 ) -> list[Piece]:
     """`pieces` is what a splitter has made of `text`."""
-    result, spans = loaded(model).resolve(text, markup=markup), list(_places(text, pieces))
+    result = loaded(model).resolve(text, markup=markup)
+    found = _pieces(result, pieces, style, None)
+    if None in found and result.in_prose:  # some splitters take the tags out
+        read, prose = result.in_prose
+        plain = _pieces(Result(**vars(read)), pieces, style, prose)
+        found = [own or other for own, other in zip(found, plain, strict=True)]
+    if None in found:
+        warn("the splitter has changed a chunk's words, so that chunk is left as it is")
+    return [own or _piece(p, p, (-1, -1), "") for own, p in zip(found, pieces, strict=True)]
+
+
+def _pieces(
+    result: Result, pieces: Sequence[str], style: Any, prose: Prose | None
+) -> list[Piece | None]:
+    """With `prose`, the result is of that."""
+    spans = list(_places(result.text, pieces))
     chunks = iter(result.standalone(style, [span for span in spans if span]))
-    mentions = sorted(
-        (start, entity.name) for entity in result.entities for start, _ in entity.mentions
-    )
-    done = []
-    for piece, span in zip(pieces, spans, strict=True):
-        if span is None:
-            warn("the splitter has changed a chunk's words, so that chunk is left as it is")
-        start, end = span or (-1, -1)
-        inside = mentions[bisect_left(mentions, (start,)) : bisect_left(mentions, (end,))]
-        names = "; ".join(dict.fromkeys(name for _, name in inside))
-        own = next(chunks).text if span else piece
-        metadata = dict(zip(METADATA_KEYS, (piece, start, end, names), strict=True))
-        done.append(Piece(piece if own == text[start:end] else own, metadata))
-    return done
+    mentions = sorted((start, own.name) for own in result.entities for start, _ in own.mentions)
+
+    def made(piece: str, span: Span) -> Piece:
+        first, last = (bisect_left(mentions, (edge,)) for edge in span)
+        names = "; ".join(dict.fromkeys(name for _, name in mentions[first:last]))
+        text = next(chunks).text
+        text = piece if text == result.text[slice(*span)] else text
+        if prose:
+            return _piece(
+                prose.with_literals(text), piece, prose.in_source(span), prose.with_literals(names)
+            )
+        return _piece(text, piece, span, names)
+
+    return [span and made(piece, span) for piece, span in zip(pieces, spans, strict=True)]
+
+
+def _piece(text: str, original: str, span: Span, names: str) -> Piece:
+    return Piece(text, dict(zip(METADATA_KEYS, (original, *span, names), strict=True)))
 
 
 def _places(text: str, pieces: Sequence[str]) -> Iterator[Span | None]:

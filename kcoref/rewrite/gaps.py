@@ -54,7 +54,8 @@ def stand_in(parse: Parse, tokens: Span) -> int | None:
             for t in ones
             if parse.deps[t] != "nummod"
             and not parse.dependents(t, "prep")
-            and parse.lowered[t - 1] != "which"
+            and parse.lowered[t - 1] not in ("which", "no")
+            and (parse.deps[t] not in ("nsubj", "poss") or parse.dependents(t, "det", "amod"))
         ),
         None,
     )

@@ -6,7 +6,7 @@ from kcoref.document import Parse
 from kcoref.result import Pronoun
 from kcoref.rewrite.english import Change, EnglishGrammar
 from kcoref.rewrite.references import Kind, Reference
-from kcoref.rewrite.typography import capitalised
+from kcoref.rewrite.typography import capitalised, with_indefinite_article
 from kcoref.rewrite.verbs import expansion, is_possessive
 from kcoref.text.pronouns import pronoun_form
 
@@ -87,7 +87,7 @@ class Placer:
         has_the = meaning > 0 and parse.lowered[meaning - 1] == "the"
         is_head = parse.deps[end - 1] not in ("compound", "amod", "nmod")
         if article in ("a", "an"):
-            start, text = start - 1, f"{'an' if text[0].lower() in 'aeiou' else 'a'} {text}"
+            start, text = start - 1, with_indefinite_article(text)
         elif article == "the" and is_head and not has_the and not is_acronym:
             start -= 1
         elif has_the and is_head and not parse.dependents(end - 1, "det", "poss", "amod"):

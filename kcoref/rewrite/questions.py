@@ -15,6 +15,7 @@ from kcoref.rewrite.naming import Name
 from kcoref.rewrite.placing import Placer
 from kcoref.rewrite.references import Kind, Reference, References
 from kcoref.rewrite.topics import Features, Topics, chances, shipped_weights
+from kcoref.rewrite.typography import with_indefinite_article
 from kcoref.text.pronouns import is_target
 
 # Options' features, and each topic's name -> the option to take; 0 leaves the question as it is.
@@ -56,7 +57,10 @@ class _Question:
         found = self._references.within(self._parse.char_span(self._tokens)).references
         nouns = (reference for reference in found if reference.kind is not Kind.PRONOUN)
         changes = [*self._for_pronouns(), *map(self._for_noun, nouns)]
-        return list(filter(None, changes)) or [self._for_gap()]
+        start = self._parse.offsets[self._tokens[0]][0]
+        if any(changes) or any(span[0] >= start for span in self._read.corrected):
+            return changes
+        return [self._for_gap()]
 
     def _for_noun(self, reference: Reference) -> list[Change]:
         if changes := self._placer.replaced(reference):
@@ -71,16 +75,18 @@ class _Question:
             token = parse.token_span(pronoun.span)[0]
             if not is_target(parse, token) or third_person(parse, token) in seen:
                 continue
-            seen.add(third_person(parse, token))
-            if any(antecedent.span[0] >= start for antecedent in pronoun.antecedents):
-                continue
-            # A correction, or a "they" for several, is not the topics' to choose.
-            if pronoun.probability == 1 or len(pronoun.antecedents) > 1:
-                yield list(self._grammar.changes(pronoun, token))
-            elif name := self._chosen(
-                self._topics.for_pronoun(pronoun, token), pronoun, _FOR_A_PRONOUN
-            ):
-                yield list(self._grammar.changes_to(name, pronoun, token))
+            is_inside = any(antecedent.span[0] >= start for antecedent in pronoun.antecedents)
+            changes = [] if is_inside else self._for_pronoun(pronoun, token)
+            if is_inside or changes:
+                seen.add(third_person(parse, token))
+            yield changes
+
+    def _for_pronoun(self, pronoun: Pronoun, token: int) -> list[Change]:
+        """A correction, or a "they" for several, is not the topics' to choose."""
+        if pronoun.span in self._read.corrected or len(pronoun.antecedents) > 1:
+            return list(self._grammar.changes(pronoun, token))
+        name = self._chosen(self._topics.for_pronoun(pronoun, token), pronoun, _FOR_A_PRONOUN)
+        return list(self._grammar.changes_to(name, pronoun, token)) if name else []
 
     def _for_gap(self) -> list[Change]:
         parse, (first, last) = self._parse, self._tokens
@@ -97,6 +103,7 @@ class _Question:
         if (noun := owned_noun(parse, self._tokens)) is not None:
             place, link = noun, _LINKING.get(parse.lemmas[noun], "of")
         else:
+            last = max((t for t in range(first, last) if parse.words[t] == "?"), default=last)
             place = max((t for t in range(first, last) if parse.pos[t] != "PUNCT"), default=first)
             link = "for"
         end = parse.offsets[place][1]
@@ -108,7 +115,7 @@ class _Question:
         noun = name.text[len(article) :]
         if self._parse.dependents(one, "det", "amod") or name.plural:
             return noun + "s" * (self._parse.lowered[one] == "ones" and not name.plural)
-        return f"{'an' if noun[0].lower() in 'aeiou' else 'a'} {noun}"
+        return with_indefinite_article(noun)
 
     def _chosen(self, options: Sequence[Features], asking: Pronoun, least: float) -> Name | None:
         def name_of(option: int) -> Name | None:

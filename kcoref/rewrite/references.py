@@ -1,6 +1,6 @@
 """The references in a stretch of text that point outside it, and the names that they need."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
@@ -12,7 +12,7 @@ from kcoref.knowledge.roster import third_person
 from kcoref.result import Antecedent, Pronoun, Resolution
 from kcoref.rewrite.full_names import FullNames
 from kcoref.rewrite.naming import Name, Namer
-from kcoref.text.definitions import find_definitions, find_meanings
+from kcoref.text.definitions import LONGEST_TERM, Definition, find_definitions, find_meanings
 from kcoref.text.mentions import Mention, detect_mentions, mention_at
 from kcoref.text.pronouns import pronoun_form
 
@@ -54,11 +54,12 @@ class References:
         self.groups = groups + [[m] for m in detect_mentions(parse) if m.key not in taken]
         numbered = ((m.head, n, m) for n, group in enumerate(self.groups) for m in group)
         self._by_head = sorted(numbered)
-        self.full_names = FullNames(parse, self.groups)
-        self._terms = defaultdict(list)  # by first word
-        for kind, found in ((Kind.TERM, find_definitions), (Kind.GLOSSED_TERM, find_meanings)):
-            for definition in found(parse):
-                self._terms[parse.words[definition.term[0]]].append((kind, definition))
+        self.full_names = FullNames(parse, self.groups, result.corrected)
+        defined = [(Kind.TERM, found) for found in find_definitions(parse)]
+        defined += [(Kind.GLOSSED_TERM, found) for found in find_meanings(parse)]
+        self._terms = defaultdict(list)
+        for kind, found in sorted(defined, key=lambda pair: pair[1]):
+            self._terms[" ".join(parse.words[slice(*found.term)])].append((kind, found))
 
     def within(self, characters: Span) -> Found:
         stretch = self._parse.token_span(characters)
@@ -75,17 +76,24 @@ class References:
     def _term_references(self, stretch: Span) -> Iterator[Reference]:
         parse, uses = self._parse, defaultdict(list)
         text = " ".join(parse.lowered[slice(*stretch)])
-        for token in range(*stretch):
-            known = self._terms.get(parse.words[token]) or self._terms.get(parse.words[token][:-1])
-            for kind, (term, meaning) in known or ():
-                words = list(parse.words[slice(*term)])
-                if parse.words[token : token + len(words)] in (words, [f"{words[0]}s"]):
-                    uses[kind, term, meaning].append(token)
-        for (kind, term, meaning), (first, *later) in uses.items():
+        for token in range(*stretch) if self._terms else ():
+            if found := self._definition_at(token):
+                uses[found].append(token)
+        for (kind, (term, meaning)), (first, *later) in uses.items():
             if " ".join(parse.lowered[slice(*meaning)]) not in text:
-                is_plural = parse.words[first] != parse.words[term[0]]
+                end = first + term[1] - term[0]
+                is_plural = parse.words[end - 1] != parse.words[term[1] - 1]
                 name = self._namer.as_written(meaning, plural=is_plural)
-                yield Reference(kind, (first, first + term[1] - term[0]), name, tuple(later))
+                yield Reference(kind, (first, end), name, tuple(later))
+
+    def _definition_at(self, token: int) -> tuple[Kind, Definition] | None:
+        """Of the longest term that starts here: the latest so far, or else the first."""
+        words = self._parse.words
+        for size in range(min(LONGEST_TERM, len(words) - token), 0, -1):
+            term = " ".join(words[token : token + size])
+            if known := self._terms.get(term) or self._terms.get(term.removesuffix("s")):
+                return known[max(0, bisect_right(known, token, key=lambda k: k[1].term[0]) - 1)]
+        return None
 
     def _add_entity(self, found: Found, number: int, own: Sequence[Mention], chunk: Span) -> None:
         """Only the first reference needs the name."""
@@ -97,12 +105,13 @@ class References:
                 tokens, name = self.full_names.bare(names[0]), self._namer.as_written(fuller[0])
                 found.references.append(Reference(Kind.PARTIAL_NAME, tokens, name))
             return
+        said = {lemma for mention in own for lemma in parse.lemmas[slice(*mention.span)]}
         for place, mention in enumerate(own):
-            later = tuple(other.head for other in own[place + 1 :])
-            if reference := self._reference(mention, number, own, chunk):
+            if reference := self._reference(mention, number, first, said, chunk):
+                later = tuple(other.head for other in own[place + 1 :])
                 found.references.append(reference._replace(later=later))
                 return
-        if chunk[0] and self._is_doubtful(first, own, chunk):
+        if chunk[0] and self._is_doubtful(own, said, chunk):
             found.unresolved.append(parse.char_span(first.span))
 
     def _points_back(self, mention: Mention, chunk: Span) -> bool:
@@ -115,12 +124,12 @@ class References:
         )
 
     def _reference(
-        self, mention: Mention, number: int, own: Sequence[Mention], chunk: Span
+        self, mention: Mention, number: int, first: Mention, said: set[str], chunk: Span
     ) -> Reference | None:
         parse, span = self._parse, self._parse.char_span(mention.span)
         if pronoun := self._pronouns.get(span):
             kind, tokens, sources = Kind.PRONOUN, mention.span, self._sources_of(pronoun)
-        elif (identity := self._identities.get(span)) and self._tells_more(identity, own):
+        elif (identity := self._identities.get(span)) and self._tells_more(identity, first, said):
             kind, tokens = Kind.DESCRIPTION, (mention.start, mention.head + 1)
             sources = [identity.span] if identity.chance >= SURE else []
         else:
@@ -148,26 +157,27 @@ class References:
                 sources.append(antecedent.span)
         return sources
 
-    def _tells_more(self, identity: Identity, own: Sequence[Mention]) -> bool:
-        """Whether the entity's name or first description has words that these mentions lack."""
+    def _tells_more(self, identity: Identity, first: Mention, said: set[str]) -> bool:
+        """Whether the entity has a name, or a first description with lemmas beyond those `said`
+        of it in the chunk."""
         parse = self._parse
         if identity.is_name:
             return True
         source = mention_at(parse, parse.token_span(identity.span))
-        said = {lemma for mention in own for lemma in parse.lemmas[slice(*mention.span)]}
         words = (source.head, *parse.dependents(source.head, "compound", "amod"))
-        is_definite = parse.lowered[own[0].start] in _DEFINITE
+        is_definite = parse.lowered[first.start] in _DEFINITE
         return is_definite and any(parse.lemmas[token] not in said for token in words)
 
-    def _is_doubtful(self, first: Mention, own: Sequence[Mention], chunk: Span) -> bool:
-        parse, span = self._parse, self._parse.char_span(first.span)
+    def _is_doubtful(self, own: Sequence[Mention], said: set[str], chunk: Span) -> bool:
+        parse, first = self._parse, own[0]
+        span = parse.char_span(first.span)
         identity, pronoun = self._identities.get(span), self._pronouns.get(span)
         is_outside = identity is not None and not chunk[0] <= identity.span[0] < chunk[1]
         if pronoun is None:
             is_pointing = parse.lowered[first.start] in _POINTING
             if identity is None or identity.span == span:
                 return is_pointing and first.start < first.head
-            return is_outside and self._tells_more(identity, own)
+            return is_outside and self._tells_more(identity, first, said)
         form = pronoun_form(parse, first.head)
         if any(mention.kind != "pronoun" for mention in own) and not is_outside:
             return False

@@ -1,5 +1,6 @@
 """Chunks of a text that make sense without the rest."""
 
+import re
 from collections.abc import Sequence
 
 from kcoref.document import Span
@@ -16,6 +17,9 @@ from kcoref.text.parser import paragraph_spans
 STYLES = ("replace", "annotate", "preface")
 _SUBJECT_FORMS = {"his": "he", "him": "he", "her": "she", "hers": "she", "its": "it"}
 _SUBJECT_FORMS |= {"their": "they", "them": "they", "my": "I", "me": "I", "your": "you"}
+_INLINE = "a|abbr|b|cite|code|del|em|font|i|ins|mark|q|s|small|span|strong|sub|time|u"
+_OPENING = re.compile(rf"<(?:{_INLINE})(?:\s[^<>]*)?>", re.IGNORECASE)
+_CLOSING = re.compile(rf"</(?:{_INLINE})\s*>", re.IGNORECASE)
 
 
 def standalone(result: Resolution, style: str, chunks: Sequence[Span] | None) -> tuple[Chunk, ...]:
@@ -34,7 +38,18 @@ def _paragraphs(prose: Prose) -> list[Span]:
         own = text[start:end]
         if own.strip():
             spans.append((end - len(own.lstrip()), start + len(own.rstrip())))
-    return list(map(prose.in_source, spans)) if prose.markup == "html" else spans
+    if prose.markup != "html":
+        return spans
+    return [_with_inline_tags(prose.source, prose.in_source(span)) for span in spans]
+
+
+def _with_inline_tags(source: str, span: Span) -> Span:
+    start, end = span
+    while (first := source.rfind("<", 0, start)) >= 0 and _OPENING.fullmatch(source, first, start):
+        start = first
+    while closing := _CLOSING.match(source, end):
+        end = closing.end()
+    return start, end
 
 
 class _Writer:

@@ -25,6 +25,9 @@ _UNCOUNTED = frozenset(
     "someone somebody everyone anyone".split()
 )
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
+_VOWEL_SOUND = re.compile(
+    r"[AEFHILMNORSX][A-Z]{0,2}\b|(?i:(?!eu|one\b|uni(?![mn])|u[rst][aeiou]|u[a-z]?\b)[aeiou]|h(?:our|eir|onou?r|onest))"
+)
 
 
 class Typography:
@@ -141,3 +144,7 @@ def capitalised(name: str) -> str:
     """With a capital first, unless the first word has its own pattern, like "iPhone"."""
     first = name.split(" ", 1)[0]
     return name[:1].title() + name[1:] if first == first.lower() else name
+
+
+def with_indefinite_article(noun: str) -> str:
+    return f"{'an' if _VOWEL_SOUND.match(noun) else 'a'} {noun}"

@@ -17,7 +17,7 @@ from kcoref.io.batches import batched
 from kcoref.io.files import usable_cores
 from kcoref.io.name_list import Names, people_from
 from kcoref.io.own_fields import markup_named, without_own_fields
-from kcoref.knowledge.declared import with_declared_people
+from kcoref.knowledge.declared import declared_people
 from kcoref.knowledge.transcripts import with_labelled_turns
 from kcoref.models.shared.scores import Scores
 from kcoref.prose import Prose
@@ -160,9 +160,12 @@ class Resolver:
         """With the speakers and pronouns that each text itself gives."""
         lexicon = self._model.lexicon
         read = [with_labelled_turns(document, lexicon) for document in documents]
-        read = [with_declared_people(document, self._names) for document in read]
         parse_all = partial(self._parser.parse_all, mapper=mappers.parts)
-        return read, parsed_in_usual_case(read, parse_all, lexicon.is_only_a_name)
+        parses = parsed_in_usual_case(read, parse_all, lexicon.is_only_a_name)
+        return [
+            replace(own, names=declared_people(parse, self._names + own.names, lexicon) + own.names)
+            for own, parse in zip(read, parses, strict=True)
+        ], parses
 
     def _scores(self, parses: Sequence[Parse], mappers: Mappers) -> list[Scores]:
         return self._model.scorer.score(replace(self._model.network, mappers=mappers), parses)

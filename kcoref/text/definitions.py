@@ -10,7 +10,7 @@ _ACRONYM = re.compile(r"[A-Z][A-Za-z&.\d]*[A-Z]\.?s?")
 _LEADS = frozenset({"the", "a", "an", "each", "this", "hereinafter", "hereafter", "or", ","})
 _LEADS |= {"referred", "to", "as", "together", "collectively"}
 _SKIPPED = frozenset({"of", "for", "and", "the", "on", "in", "to", "&", "-", "'s", ",", "/"})
-_LONGEST_TERM, _LONGEST_ACRONYM = 4, 8  # words; letters
+LONGEST_TERM, _LONGEST_ACRONYM = 4, 8  # words; letters
 _LONGEST_MEANING = 30  # tokens
 _PARTY_REACH = 25  # tokens between a party's name and its term
 
@@ -35,7 +35,7 @@ def find_meanings(parse: Parse) -> list[Definition]:
         if word not in ("means", "mean") or close < 2 or parse.words[close] != '"':
             continue
         opens = [
-            t for t in range(max(0, close - _LONGEST_TERM - 1), close - 1) if parse.words[t] == '"'
+            t for t in range(max(0, close - LONGEST_TERM - 1), close - 1) if parse.words[t] == '"'
         ]
         last = parse.sentences[parse.sentence_of[verb]][1]
         end = next((t for t in range(verb, last) if parse.words[t] in (".", ";", ":")), last)
@@ -50,7 +50,7 @@ def _at_bracket(parse: Parse, bracket: int) -> Iterator[Definition]:
         start += 1
     is_quoted = words[start : start + 1] == ['"']
     start += is_quoted
-    following = list(words[start : start + _LONGEST_TERM + 1])
+    following = list(words[start : start + LONGEST_TERM + 1])
     closing = '"' if is_quoted else ")"
     if closing in following[1:]:
         term = start, start + following.index(closing, 1)

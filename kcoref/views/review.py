@@ -11,6 +11,7 @@ from kcoref.text.pronouns import is_target
 
 _SURE = 0.9  # a link below this probability is worth a look
 _UNLIKELY = 0.05  # and so is a pronoun that has no answer, but a candidate above this
+_SURE_OF_A_NOUN = 0.7  # its share of the softmax, which is not calibrated
 
 
 def review_data(
@@ -58,6 +59,7 @@ def _mentions(result: Resolution, numbers: Mapping[Span, int]) -> Iterator[dict[
     def in_source(tokens: Span) -> Span:
         return prose.in_source(parse.char_span(tokens)) if prose else parse.char_span(tokens)
 
+    chances = {max(one, other): chance for one, other, chance in read.links}
     linked = (mention_at(parse, parse.token_span(s)) for cluster in read.clusters for s in cluster)
     mentions = {mention.key: mention for mention in (*detect_mentions(parse), *linked)}
     for tokens, mention in sorted(_own_words(parse, list(mentions.values()))):
@@ -74,6 +76,8 @@ def _mentions(result: Resolution, numbers: Mapping[Span, int]) -> Iterator[dict[
             line["doubtful"] = is_doubtful and bool(
                 pronoun.antecedents or is_target(parse, tokens[0])
             )
+        elif (chance := chances.get(parse.char_span(mention.span))) is not None:
+            line |= {"probability": chance, "doubtful": chance < _SURE_OF_A_NOUN}
         yield line
 
 

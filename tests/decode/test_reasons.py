@@ -32,6 +32,18 @@ TWO = "Olga met Vera. She sang."
         ("It rains.", {}, {}, "It seems to stand for nothing that the text names. Nothing else"),
         ("He ran. We saw him.", {("him", "He"): 9}, {}, "It goes with “He”, but the text never"),
         (TWO, {}, {"corrections": [((15, 18), (9, 13))]}, "You have linked it to “Vera”."),
+        (
+            f"{TWO} Then she left.",
+            {("She", "Olga"): 9, ("she", "Olga"): 9, ("she", "She"): 3},
+            {"corrections": [((15, 18), (9, 13))], "pool": True},
+            "It stands for “Vera”: it continues a pronoun that you have corrected.",
+        ),
+        (
+            "He met her. They walked to the station.",
+            {},
+            {"kinds": Kinds(load_lexicon())},
+            "It goes with “He” and “her”, but the text never",
+        ),
         (TWO, {}, {"corrections": [((15, 18), None)]}, "You have unlinked it."),
         (
             '"I won," said Olga.',

@@ -38,6 +38,12 @@ def test_a_piece_in_other_words_is_kept_with_a_warning():
     assert (piece.text, piece.metadata["start_index"]) == ("she discovered radium .", -1)
 
 
+def test_a_piece_without_its_tags_is_found_in_the_prose():
+    page = "<p><b>Marie Curie</b> was born in Warsaw.</p><p>She <i>discovered</i> radium.</p>"
+    (piece,) = standalone_pieces(None, page, ["She discovered radium."], "replace", "html")
+    assert (piece.text, piece.metadata["start_index"]) == ("Marie Curie discovered radium.", 48)
+
+
 def test_langchain_keeps_metadata_and_chains_before_a_retriever():
     from langchain_core.documents import Document
     from langchain_text_splitters import MarkdownHeaderTextSplitter

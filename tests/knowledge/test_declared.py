@@ -1,7 +1,8 @@
 import pytest
 
-from kcoref.document import Document, Person
-from kcoref.knowledge.declared import with_declared_people
+from kcoref.document import Person
+from kcoref.knowledge.declared import declared_people
+from kcoref.knowledge.lexicon import load_lexicon
 
 
 @pytest.mark.parametrize(
@@ -9,10 +10,12 @@ from kcoref.knowledge.declared import with_declared_people
     [
         ("We met Sam Reyes (they/them).", [("Sam Reyes", ("they",))]),
         ("Noor, who uses she/they pronouns, left.", [("Noor", ("she", "they"))]),
+        ("Hi, I'm Sam (they/them).", [("Sam", ("they",))]),
+        ("Meet Sam Reyes (he/him).", [("Sam Reyes", ("he",))]),
         ("Ask whether he/she agrees.", []),
         ("Kim (he/him) left.", []),
     ],
 )
-def test_a_text_gives_pronouns_to_those_whom_the_user_has_not_listed(text, people):
-    document = with_declared_people(Document("", text), [Person("Kim", ("she",))])
-    assert [(person.name, person.pronouns) for person in document.names] == people
+def test_a_text_gives_pronouns_to_those_whom_the_user_has_not_listed(parse, text, people):
+    found = declared_people(parse(text), [Person("Kim", ("she",))], load_lexicon())
+    assert [(person.name, person.pronouns) for person in found] == people

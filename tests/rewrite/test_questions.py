@@ -1,6 +1,7 @@
 import pytest
 
 import kcoref
+from kcoref.rewrite.questions import standalone_message
 
 
 def conversation(*contents):
@@ -48,6 +49,21 @@ def test_a_correction_decides_a_question(bundled):
     record = conversation("What is eczema?", "A rash, like psoriasis.", "Is it curable?")
     record["corrections"] = [{"span": [45, 47], "antecedent": [30, 39]}]
     assert bundled.resolve(record).rewrite().text == "Is psoriasis curable?"
+    record["corrections"][0]["antecedent"] = None
+    assert bundled.resolve(record).rewrite().text == "Is it curable?"
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("How does one apply?", "How does one apply for knee surgery?"),
+        ("How long is recovery? Thanks!", "How long is recovery for knee surgery? Thanks!"),
+        ("Can I book one?", "Can I book a knee surgery?"),
+    ],
+)
+def test_where_a_chosen_topic_goes(bundled, question, expected):
+    result = bundled.resolve(conversation("What is knee surgery?", "Well.", question))
+    assert standalone_message(result, result.last_message, lambda *_: 1).text == expected
 
 
 @pytest.mark.parametrize("messages", [[], 3, ["Hi"], [{"role": "user", "content": ["Hi"]}]])

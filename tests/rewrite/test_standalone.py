@@ -4,6 +4,7 @@ import pytest
 
 import kcoref
 from kcoref.rewrite.standalone import standalone
+from kcoref.rewrite.typography import with_indefinite_article
 
 CASES = [
     (
@@ -45,6 +46,16 @@ CASES = [
         "They had magnetic resonance imaging (MRI).\n\nBook an MRI scan.",
         "Book a magnetic resonance imaging scan.",
         "Book an MRI [magnetic resonance imaging] scan.",
+    ),
+    (
+        "They met the United Fishers (UF).\n\nAsk a UF member.",
+        "Ask a United Fishers member.",
+        "Ask a UF [United Fishers] member.",
+    ),
+    (
+        "The Port Agency (PA) shut. The Park Archive (PA) opened.\n\nWe like the PA.",
+        "We like the Park Archive.",
+        "We like the PA [Park Archive].",
     ),
     (
         'This binds Pell Foods Inc. (the "Shipper").\n\nThe Shipper pays monthly.',
@@ -97,6 +108,28 @@ def test_a_chunk_that_needs_nothing_is_unchanged(linked, style):
     assert (chunk.text, chunk.unresolved) == (result.text[slice(*chunk.span)], ())
 
 
+def test_a_place_is_no_bare_surname(linked):
+    result = linked("Nora Leeds wrote a book.\n\nWe live in Leeds.")
+    assert standalone(result, "replace", None)[1].text == "We live in Leeds."
+
+
+@pytest.mark.parametrize(
+    "phrase",
+    [
+        "an hour",
+        "a European rule",
+        "an unmet need",
+        "a user",
+        "an MRI",
+        "a UN aide",
+        "an owl",
+        "a NATO base",
+    ],
+)
+def test_the_indefinite_article_goes_by_sound(phrase):
+    assert with_indefinite_article(phrase.split(" ", 1)[1]) == phrase
+
+
 def test_what_is_not_sure_is_left_and_listed(linked):
     result = linked("[Ida|1] owns [Acme|2].\n\n[She|1] sold [the firm|2]. This plan failed.")
     pronouns = tuple(replace(pronoun, probability=0.4) for pronoun in result.pronouns)
@@ -116,6 +149,7 @@ def test_chunks_may_overlap_be_empty_or_run_past_the_end(linked):
     [
         ("markdown", "**Ann Lee** lost.\n\nShe wept.", "annotate", "She \\[Ann Lee\\] wept."),
         ("html", "<p>Ann Lee lost.</p><p>She <b>wept</b>.</p>", "replace", "Ann Lee <b>wept</b>."),
+        ("html", "<p>Ann Lee lost.</p><p><b>She</b> wept.</p>", "replace", "<b>Ann Lee</b> wept."),
     ],
 )
 def test_a_name_is_escaped_for_its_markup(bundled, markup, text, style, expected):

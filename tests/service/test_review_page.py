@@ -82,6 +82,25 @@ def test_a_correction_is_followed_kept_and_undone(tab):
     expect(rewritten).to_contain_text("So. 😀 Ann lost Mary's keys")
 
 
+def test_a_correction_outlives_edits_on_both_sides_until_it_is_removed(tab):
+    text, rewritten = (
+        f"It was a cold day in early spring. {STORY} The end.",
+        tab.locator("#rewritten"),
+    )
+    resolve(tab, text)
+    link(tab, "her", "Mary")
+    expect(rewritten).to_contain_text("Ann lost Mary's keys")
+    resolve(tab, text.replace("It was", "We had").replace("end", "close"))
+    expect(rewritten).to_contain_text("Ann lost Mary's keys")
+    click(tab, "her")
+    tab.click("text=Remove my correction")
+    expect(rewritten).to_contain_text("Ann lost Ann's keys")
+    link(tab, "her", "Mary")
+    expect(rewritten).to_contain_text("Ann lost Mary's keys")
+    resolve(tab, "Bo sang.")
+    expect(tab.locator("#status")).to_contain_text("1 of your decisions no longer fit")
+
+
 def test_entities_are_renamed_merged_and_given_pronouns(tab):
     entities, rewritten = tab.locator("#entities"), tab.locator("#rewritten")
     resolve(tab, "Ann lost her keys. Mary sang.")
@@ -144,7 +163,8 @@ def test_doubts_come_least_sure_first(tab, bundled):
     seen = []
     for _ in range(tab.locator("#links .doubtful").count()):
         tab.click("#doubt")
-        seen.append(chances[tab.get_attribute("#links .selected", "data-key")])
+        if (key := tab.get_attribute("#links .selected", "data-key")) in chances:
+            seen.append(chances[key])
     assert len(seen) > 1 and seen == sorted(seen)
 
 

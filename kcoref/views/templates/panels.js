@@ -1,7 +1,7 @@
 // What is selected, a mention or an entity, with the controls that correct it.
 
 import { make } from "./drawing.js";
-import { same, withLinks, withName, withPronouns } from "./state.js";
+import { same, withLinks, withName, withoutLink, withPronouns } from "./state.js";
 
 const NEARBY = 25; // entities and other mentions that a link's menu offers
 const PRONOUNS = ["he", "she", "they", "it", "he/they", "she/they"];
@@ -39,11 +39,13 @@ export function mentionPanel(view, state, mention, actions) {
   const entity = view.entityOf(mention);
   const isShown = entity && (!mention.antecedents || mention.antecedents.length);
   const answer = mention.antecedents?.length > 1 ? mention.antecedents.map(view.slice).join(" + ") : isShown && entity.label;
-  const sureness = mention.antecedents?.length ? ` (${Math.round(100 * mention.probability)}% sure)` : "";
+  const sureness = answer && mention.probability ? ` (${Math.round(100 * mention.probability)}% sure)` : "";
   const controls = [
     mention.antecedents?.length === 1 && button("confirm", "It is right", () => link(mention.antecedents[0])),
     button("unlink", "Unlink", () => link(null)),
     button("pick", "Pick in the text", actions.pick),
+    state.corrections.some(({ span }) => same(span, mention.span)) &&
+      button("forget", "Remove my correction", () => actions.change(withoutLink(state, mention.span))),
   ];
   const parts = [heading(`${view.slice(mention.span).slice(0, 80)} → ${answer || "no link"}${sureness}`, actions.close)];
   if (mention.antecedents) parts.push(make("p", { id: "reason", class: "kc-reason", "aria-live": "polite" }, "…"));
@@ -66,13 +68,15 @@ export function entityPanel(view, state, entity, actions) {
     actions.change(withName(state, entity, name.value.trim()));
   };
   const given = state.names.find((person) => person.name === entity.name)?.pronouns;
+  // Pronouns go by name, and would make one entity of all who bear it.
+  const hasOwnName = entity.nouns.length > 0 && view.entities.every((other) => other === entity || other.name !== entity.name);
   const pronouns = [["As in the text", ""], ...PRONOUNS.map((own) => [own, own])];
   const others = view.byCount.filter((other) => other !== entity).map((other) => [`${other.index + 1} ${other.label}`, other]);
   return [
     heading(`${entity.index + 1} ${entity.label}`, actions.close),
     make("div", { class: "bar" }, button("next", `Next of ${entity.mentions.length} mentions`, actions.next)),
     make("form", { onsubmit: rename }, make("label", {}, "Name", name, make("button", { name: "rename", style: "flex: none" }, "Rename"))),
-    menu("pronouns", "Pronouns", "Set", pronouns, PRONOUNS.indexOf(given) + 1, (own) => actions.change(withPronouns(state, entity, own))),
+    hasOwnName && menu("pronouns", "Pronouns", "Set", pronouns, PRONOUNS.indexOf(given) + 1, (own) => actions.change(withPronouns(state, entity, own))),
     menu("merge", "Same as", "Merge", others, 0, (other) => actions.change(merged(state, entity, other))),
-  ];
+  ].filter(Boolean);
 }

@@ -2,7 +2,7 @@
 
 import { drawEntities, drawLinks, drawRewritten, make, makeToolbar, rewrittenPieces } from "./drawing.js";
 import { entityPanel, mentionPanel } from "./panels.js";
-import { restored, same, store, withLinks, withRejection, withText } from "./state.js";
+import { decisions, restored, same, store, withLinks, withRejection, withText } from "./state.js";
 
 const EXAMPLE = `Dr. Imani Sesay runs a clinic in Bo. She hired Peter Lund last spring, and he has doubled its reach.
 
@@ -65,6 +65,7 @@ async function change(wanted, { isUndone = false } = {}) {
     else if (wanted !== state && state.text) history.push(state);
     if (isUndone && wanted.text !== state.text) text.value = wanted.text;
     if (isUndone) markup.value = wanted.markup;
+    const lost = wanted.text === state.text || isUndone ? 0 : decisions(state) - decisions(wanted);
     state = wanted;
     drawLinks(links, view);
     drawRewritten(element("rewritten"), view, state.rejected);
@@ -73,6 +74,7 @@ async function change(wanted, { isUndone = false } = {}) {
     say();
     drawSelection();
     noteText();
+    if (lost) say(`${lost} of your decisions no longer fit the text. Undo brings the old text back.`);
   } catch (error) {
     say("", `Not done: ${error.message}`);
   } finally {

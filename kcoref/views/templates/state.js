@@ -1,6 +1,7 @@
 // What the user has given and decided. Spans count code points, as the service does.
 
 const KEY = "kcoref review";
+const CONTEXT = 20; // characters
 const BLANK = { text: "", markup: "text", corrections: [], names: [], renamed: [], rejected: [] };
 
 export const same = (one, other) => one[0] === other[0] && one[1] === other[1];
@@ -24,22 +25,37 @@ export function store(state, draft) {
   }
 }
 
-// Decisions stay where the text before or after an edit is as it was.
+// Where the span's words, with those around them, stand once in the new text.
+function foundAgain(span, before, text) {
+  const lead = before.slice(Math.max(0, span[0] - CONTEXT), span[0]);
+  const passage = [...lead, ...before.slice(span[0], span[1] + CONTEXT)].join("");
+  const at = text.indexOf(passage);
+  if (at < 0 || at !== text.lastIndexOf(passage)) return undefined;
+  const start = Array.from(text.slice(0, at)).length + lead.length;
+  return [start, start + span[1] - span[0]];
+}
+
+export const decisions = (state) => state.corrections.length + state.renamed.length + state.rejected.length;
+
+// Decisions stay where the text around them is as it was.
 export function withText(state, text, markup) {
   const [before, after] = [Array.from(state.text), Array.from(text)];
   const shortest = Math.min(before.length, after.length);
   let [head, tail] = [0, 0];
   while (head < shortest && before[head] === after[head]) head++;
   while (tail < shortest - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
-  if (2 * (head + tail) < shortest || !shortest || markup !== state.markup) return { ...BLANK, text, markup };
+  const isOther = 2 * (head + tail) < shortest;
+  if (!shortest || markup !== state.markup) return { ...BLANK, text, markup };
   const shift = after.length - before.length;
   const moved = (span) => {
+    if (isOther) return foundAgain(span, before, text);
     if (span[1] < head || head === before.length) return span;
-    return span[0] > before.length - tail ? [span[0] + shift, span[1] + shift] : undefined;
+    return span[0] > before.length - tail ? [span[0] + shift, span[1] + shift] : foundAgain(span, before, text);
   };
   return {
     ...state,
     text,
+    names: state.names.filter(({ name }) => text.includes(name)),
     corrections: state.corrections
       .map(({ span, antecedent }) => ({ span: moved(span), antecedent: antecedent && moved(antecedent) }))
       .filter(({ span, antecedent }) => span && antecedent !== undefined),
@@ -52,6 +68,8 @@ export function withLinks(state, spans, antecedent) {
   const kept = state.corrections.filter((old) => !spans.some((span) => same(span, old.span)));
   return { ...state, corrections: [...kept, ...spans.map((span) => ({ span, antecedent }))] };
 }
+
+export const withoutLink = (state, span) => ({ ...state, corrections: state.corrections.filter((old) => !same(span, old.span)) });
 
 export function withName(state, entity, name) {
   const kept = state.renamed.filter((old) => !entity.mentions.some((span) => same(span, old.span)));
