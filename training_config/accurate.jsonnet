@@ -11,7 +11,7 @@ local common = import 'lib/common.libsonnet';
     precision: 'int8',
     natural_spacing: true,
     knows_singular_they: true,
-    rewrite_threshold: 0.8,
+    rewrite_threshold: 0.78,
     window: 320,
     mention_size: 384,
     hidden: [256, 128],

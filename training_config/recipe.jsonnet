@@ -5,8 +5,7 @@ local resolver = import 'resolver.jsonnet';
 function(stage, data, runs, corpora)
   local inData(paths) = [data + '/' + path for path in paths];
   local made = std.parseJson(corpora);
-  local whole = inData(['ontogum/train', 'litbank/train']);
-  local public = whole + inData(['gap/gap-development.tsv']);
+  local public = inData(['ontogum/train', 'litbank/train', 'gap/gap-development.tsv']);
   local dev = inData(['ontogum/dev', 'litbank/dev']);
   local shared = { trainer+: { num_epochs: 1, checkpointer+: { save_every_num_seconds: 600 } } };
   local rates(usual, others) = {
@@ -30,10 +29,13 @@ function(stage, data, runs, corpora)
     },
     entities: accurate {
       dataset_reader: resolver.dataset_reader,
-      train_data_path: whole + made,
+      train_data_path: made,
       validation_data_path: dev,
-      model+: { frozen_encoder: true },
-      trainer+: { num_epochs: 2, optimizer+: { lr: 3e-3, parameter_groups: [[['pairs'], { lr: 1e-4 }]] } },
+      model+: { frozen_encoder: true, from_noun_bias: -0.25, pronoun_to_noun_bias: 0.25 },
+      trainer+: {
+        optimizer+: { lr: 3e-3, parameter_groups: [[['pairs'], { lr: 1e-4 }], [['weighers|entity'], { lr: 5e-4 }]] },
+        learning_rate_scheduler+: { warmup_steps: 20 },
+      },
     },
     distil: student {
       train_data_path: made,

@@ -1,4 +1,4 @@
-// The resolver on roberta-base: the default model's teacher in docs/recipe.md.
+// The resolver on roberta-base, fine-tuned whole: a teacher for `model.teacher`.
 local common = import 'lib/common.libsonnet';
 
 (import 'resolver.jsonnet') + common.in_parts(500) + {

@@ -64,7 +64,10 @@ class Couples:
         kind, tag = self._kinds.of(parse, mention), parse.tags[mention.head]
         if tag in ("NN", "NNP") and kind in HUMAN:
             return "person"
-        is_bare = mention.kind == "proper" and not parse.dependents(mention.head, "det")
+        word = parse.words[mention.head]  # the tagger misses rare names
+        is_rare = not word.islower() and parse.lemmas[mention.head] not in self._kinds.lexicon.nouns
+        is_name = mention.kind == "proper" or (is_rare and mention.kind != "pronoun")
+        is_bare = is_name and not parse.dependents(mention.head, "det")
         return "name" if is_bare else "thing" if tag in ("NN", "NNP") else ""
 
     def _singulars(self, pronoun: int, *, sentences: int) -> dict[int, int]:

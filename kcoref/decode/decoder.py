@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kcoref.decode.boundaries import with_learned_boundaries
+from kcoref.decode.conjuncts import with_whole_coordinations
 from kcoref.decode.constraints import ConstrainedEntities, Constraints
 from kcoref.decode.corrections import with_corrections
 from kcoref.decode.couples import Couples
@@ -52,7 +53,9 @@ class Decoder(Settings):
         """With the final spans, and the links that speakers and the wording fix."""
         scores, cast = with_learned_boundaries(scores), constraints.cast if constraints else None
         scores = with_speaker_links(scores, cast) if self.pool else scores
-        return with_stated_links(scores) if scores.entity_layer else scores
+        return (
+            with_whole_coordinations(with_stated_links(scores)) if scores.entity_layer else scores
+        )
 
     def linked(
         self, scores: Scores, constraints: Constraints | None = None, *, record: bool = False

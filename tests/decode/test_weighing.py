@@ -2,6 +2,8 @@
 
 import pytest
 
+from kcoref.knowledge.entity_sources.wording import compare_names
+from kcoref.knowledge.facts import Name
 from kcoref.rewrite.edits import rewrite
 
 NEUTRAL = {"prominence": {}}
@@ -125,3 +127,20 @@ def test_rewriting_uses_the_entitys_name_where_that_is_sure(decode, odds, name):
     links = {("pilot", "Jones"): odds, ("She", "pilot"): 99}
     result = decode("Mary Jones flew. The pilot landed. She waved.", links, NEUTRAL)
     assert rewrite(result).text.endswith(f"landed. {name} waved.")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Olga and Vera came. They sang.", "Olga and Vera"),
+        ("Olga and Vera came. She sang.", "Vera"),
+    ],
+)
+def test_they_takes_a_whole_coordination(decode, text, expected):
+    result = decode(text, {("They", "Vera"): 9, ("She", "Vera"): 9}, {"recency": {}})
+    assert [antecedent.text for antecedent in result.pronouns[0].antecedents] == [expected]
+
+
+def test_a_full_stop_that_is_tagged_as_a_name_has_no_initial():
+    one, other = Name("", ("ab",)), Name("", ("alpha", "", "beta"))
+    assert compare_names(one, other, of_people=False) == "acronym"

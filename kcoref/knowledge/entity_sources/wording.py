@@ -12,7 +12,7 @@ def compare_names(one: Name, other: Name, *, of_people: bool) -> str:
     """One of the values of `NameMatch`."""
     short, long = sorted((one.words, other.words), key=len)
     titles = {one.title, other.title}
-    if len(short) == 1 < len(long) and short[0].replace(".", "") == "".join(w[0] for w in long):
+    if len(short) == 1 < len(long) and short[0].replace(".", "") == "".join(w[:1] for w in long):
         return "acronym"
     if not any(word in long for word in short):
         return "different"
