@@ -2,22 +2,29 @@
 
 .venv/bin/python benchmarks/chunks.py data/gum/test [--model accurate]
 
-An entity is due where a chunk mentions it, but never by a proper noun, and the document does. An
-added name is judged if it holds a proper noun, and is right if that heads a mention of the entity.
+An entity's names are the heads of its mentions that the treebank tags as proper nouns. It is due
+where a chunk mentions it, but in none of those words. An added name is judged if its head is a
+proper noun, and is right if that word heads a mention of the entity or stands in apposition to one.
+The model reads plain text, without the corpus's speakers.
 """
 
 import argparse
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
 
 import kcoref
 from kcoref.corpora import read_documents
-from kcoref.document import Gold, Parse, Span
+from kcoref.document import Document, Parse, Span
+from kcoref.io.files import numbered_lines
 from kcoref.metrics.naming import head_of_span, proper_heads
 from kcoref.rewrite.english import EnglishGrammar
 from kcoref.rewrite.references import Kind, References
+from kcoref.text.pronouns import pronoun_form
 
 WORDS = 100
+GROUPS = ("third person", "I, we or you")
 
 
 def chunks(parse: Parse) -> Iterator[Span]:
@@ -29,52 +36,71 @@ def chunks(parse: Parse) -> Iterator[Span]:
             first = end
 
 
-def count(result: kcoref.Result, gold: Gold) -> Counter[str]:
-    parse, counts = result.parse, Counter[str]()
+def with_treebank_tags(parse: Parse, document: Document, path: Path) -> Parse:
+    rows = (line.split("\t") for _, line in numbered_lines(path))
+    tags = [cells[3] for cells in rows if cells[0].isdigit()]
+    at = {start: tag for (start, _), tag in zip(document.tokens, tags, strict=True)}
+    return replace(parse, pos=[at.get(start, "X") for start, _ in parse.offsets])
+
+
+def group_of(parse: Parse, heads: list[int]) -> str:
+    forms = (pronoun_form(parse, head) for head in heads)
+    return GROUPS[all(form and form.person < 3 for form in forms)]
+
+
+def count(result: kcoref.Result, path: Path) -> Counter[tuple[str, str]]:
+    (document,), parse, counts = read_documents(path), result.parse, Counter[tuple[str, str]]()
+    tagged = with_treebank_tags(parse, document, path)
     read, prose = result.in_prose or (result, None)
     references = References(read, EnglishGrammar(read).namer)
-    heads = [[head_of_span(parse, span) for span in cluster] for cluster in gold.clusters]
+    clusters = [[parse.token_span(span) for span in own] for own in document.gold.clusters]
+    heads = [[head_of_span(parse, span) for span in own] for own in document.gold.clusters]
     entity_at = {head: number for number, own in enumerate(heads) for head in own}
-    names = [proper_heads(parse, own, apposed=True) for own in heads]
     for chunk in chunks(parse):
-        tokens = range(*parse.token_span(chunk))
-        inside = ([head for head in own if head in tokens] for own in heads)
-        due = {
-            number
-            for number, own in enumerate(inside)
-            if own and proper_heads(parse, heads[number]) and not proper_heads(parse, own)
-        }
-        right = set()
-        for reference in references.within(prose.in_prose(chunk) if prose else chunk).references:
-            source = head_of_span(read.parse, reference.name.sources[0])
-            is_name = (
-                reference.kind in (Kind.PRONOUN, Kind.DESCRIPTION) and parse.pos[source] == "PROPN"
-            )
-            if is_name and len(reference.name.sources) == 1:
-                number = entity_at.get(reference.tokens[1] - 1)
-                is_right = number is not None and parse.lowered[source] in names[number]
-                counts.update(added=1, right=is_right)
-                right |= {number} if is_right else set()
-        counts.update(due=len(due), named=len(due & right))
+        tokens, due, right = range(*parse.token_span(chunk)), {}, set()
+        for number, own in enumerate(heads):
+            names, inside = proper_heads(tagged, own), [head for head in own if head in tokens]
+            said = (parse.lowered[a:b] for a, b in clusters[number] if a in tokens)
+            if names and inside and all(map(names.keys().isdisjoint, said)):
+                due[number] = group_of(parse, inside)
+        for kind, (_, end), name, _ in references.within(
+            prose.in_prose(chunk) if prose else chunk
+        ).references:
+            source = head_of_span(parse, name.sources[0])
+            is_name = "PROPN" in (parse.pos[source], tagged.pos[source]) and not name.sources[1:]
+            if is_name and kind in (Kind.PRONOUN, Kind.DESCRIPTION):
+                number, group = entity_at.get(end - 1), group_of(parse, [end - 1])
+                own = [] if number is None else heads[number]
+                known = sum((proper_heads(p, own, apposed=True) for p in (parse, tagged)), Counter())
+                counts[group, "added"] += 1
+                if parse.lowered[source] in known:
+                    counts[group, "right"] += 1
+                    right.add(number)
+        counts.update((group, "due") for group in due.values())
+        counts.update((due[number], "named") for number in right & due.keys())
     return counts
 
 
-def summary(counts: Counter[str]) -> str:
-    return (
-        f"{counts['named'] / counts['due']:.1%} of {counts['due']} entities get their name; "
-        f"{counts['right'] / counts['added']:.1%} of {counts['added']} added names are right"
-    )
+def summary(counts: Counter[tuple[str, str]]) -> Iterator[str]:
+    for title, groups in [("all", GROUPS), *((group, [group]) for group in GROUPS)]:
+        due, named, added, right = (
+            sum(counts[group, key] for group in groups) for key in ("due", "named", "added", "right")
+        )
+        yield (
+            f"{title}: {named / max(1, due):.1%} of {due} entities get their name; "
+            f"{right / max(1, added):.1%} of {added} added names are right"
+        )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus")
+    parser.add_argument("corpus", type=Path, help="a folder of CoNLL-U files, one document each")
     parser.add_argument("--model")
     arguments = parser.parse_args()
-    documents = list(read_documents(arguments.corpus))
-    results = kcoref.load(arguments.model).resolve_many(document.text for document in documents)
-    pairs = zip(results, documents, strict=True)
-    print(summary(sum((count(result, document.gold) for result, document in pairs), Counter())))
+    paths = sorted(arguments.corpus.glob("*.conllu"))
+    texts = (document.text for path in paths for document in read_documents(path))
+    results = kcoref.load(arguments.model).resolve_many(texts)
+    print(*summary(sum(map(count, results, paths), Counter())), sep="\n")
 
 
 if __name__ == "__main__":

@@ -133,6 +133,8 @@ class Resolution:
     links: tuple[tuple[Span, Span, float], ...] = field(default=(), repr=False, compare=False)
     prefers_names: bool = field(default=False, repr=False, compare=False)  # in rewriting
     corrected: frozenset[Span] = field(default=frozenset(), repr=False, compare=False)
+    # Linked by a tag, a label, the wording or the user, and not by the model.
+    stated: frozenset[Span] = field(default=frozenset(), repr=False, compare=False)
     chunks: object = field(default=None, repr=False, compare=False)  # as the document has them
     last_message: Span | None = field(default=None, repr=False, compare=False)
     # Where markup or noise was taken out: the same answers in what was left, and its map.

@@ -17,6 +17,8 @@ def with_whole_coordinations(scores: Scores) -> Scores:
     lists = {
         mention.head: index for index, mention in enumerate(mentions) if mention.kind == "list"
     }
+    if not lists:
+        return scores
     whole = np.full(len(mentions), -1)
     for index, mention in enumerate(mentions):
         first = mention.head
@@ -25,7 +27,7 @@ def with_whole_coordinations(scores: Scores) -> Scores:
         if first in lists and mention.kind != "list" and parse.tags[mention.head] in ("NN", "NNP"):
             whole[index] = lists[first]
     context, ends = scores.context.copy(), candidates.mask.sum(1).cumsum()
-    for row, anaphor in enumerate(candidates.anaphors.tolist() if lists else ()):
+    for row, anaphor in enumerate(candidates.anaphors.tolist()):
         mention = mentions[anaphor]
         if mention.kind == "pronoun" and third_person(parse, mention.head) == "they":
             others = candidates.table[row][candidates.mask[row]]

@@ -66,7 +66,7 @@ class ConstrainedEntities(Entities):
             elif mention.kind == "pronoun":
                 pronouns = frozenset({third_person(scores.parse, mention.head)} - {""})
                 traits = _Traits(cast.voices.get(mention.head), pronouns)
-            if index in scores.fixed and scores.fixed[index].probability == 1:
+            if index in scores.fixed and scores.fixed[index].is_correction:
                 traits = _Traits()  # a correction overrules the list
             self._traits.append(traits)
             if traits.person:

@@ -7,7 +7,11 @@ from typing import NamedTuple
 from kcoref.document import Span
 from kcoref.result import Resolution
 from kcoref.text.mentions import mention_at
-from kcoref.text.pronouns import names_nothing
+from kcoref.text.pronouns import names_nothing, pronoun_form
+
+# Of the model's links from an "I", "we" or "you" to a name, on GUM's dev split, so many are right.
+_GUESSED_VOICE = 0.4
+_GREETINGS = frozenset({"dear", "hi", "hello"})
 
 
 class Identity(NamedTuple):
@@ -20,7 +24,8 @@ def identities(resolution: Resolution) -> dict[Span, Identity]:
     """By mention: the name that it is most surely linked to, or in an entity without one, the
     first noun phrase. In a result without `links`, all are sure."""
     parse, neighbours = resolution.parse, defaultdict(list)
-    for one, other, chance in resolution.links:
+    for one, other, share in resolution.links:
+        chance = share * _GUESSED_VOICE if _guesses_a_voice(resolution, one, other) else share
         neighbours[one].append((other, chance))
         neighbours[other].append((one, chance))
     found: dict[Span, Identity] = {}
@@ -38,3 +43,16 @@ def identities(resolution: Resolution) -> dict[Span, Identity]:
                 ):
                     heappush(waiting, (doubt * chance, steps + 1, other, source))
     return found
+
+
+def _guesses_a_voice(resolution: Resolution, *linked: Span) -> bool:
+    """Whether nothing but the model says who an "I", "we" or "you" is."""
+    parse, voices, is_greeted = resolution.parse, {}, False
+    for span in linked:
+        start, end = parse.token_span(span)
+        if end - start == 1 and (form := pronoun_form(parse, start)) and form.person < 3:
+            voices[span] = form.person
+        else:
+            is_greeted = not _GREETINGS.isdisjoint(parse.lowered[max(0, start - 1) : start + 1])
+    is_known = not resolution.stated.isdisjoint(voices) or (is_greeted and 2 in voices.values())
+    return len(voices) == 1 and not is_known

@@ -63,7 +63,7 @@ class Linker:
                 entities.join(*apposition)
         self.fixed = fixed = _join_fixed(scores, entities)
         barred = _barred(scores)
-        corrected = [anaphor for anaphor, known in fixed.items() if known.probability == 1]
+        corrected = [anaphor for anaphor, known in fixed.items() if known.is_correction]
         for row, anaphor in enumerate(scores.candidates.anaphors.tolist()):
             candidates = scores.candidates.table[row]
             own = entities.adjusted(anaphor, candidates, total[row])
@@ -74,7 +74,7 @@ class Linker:
             if known := fixed.get(anaphor):
                 if is_pronoun:
                     self.choices[anaphor] = _fixed_choice(known)
-                    if known.probability == 1 and own.max() > 0:
+                    if known.is_correction and own.max() > 0:
                         self._overruled[anaphor] = int(candidates[own.argmax()])
                 if self.weigher and _only_names_it(known, anaphor):
                     self._link_noun(anaphor, candidates, own)
@@ -176,7 +176,7 @@ def _join_fixed(scores: Scores, entities: Entities) -> dict[int, FixedLink]:
     held = {}
     for anaphor, known in scores.fixed.items():
         other = anaphor if known.antecedent is None else known.antecedent
-        if known.probability == 1 or entities.may_join(anaphor, other):
+        if known.is_correction or entities.may_join(anaphor, other):
             entities.join(anaphor, other, known.probability)
             held[anaphor] = known
     return held

@@ -46,6 +46,8 @@ class Outcome:
     def resolution(self, document_id: str, *, explain: bool = False) -> Resolution:
         spans, groups = self._spans, self._entities.groups().values()
         clusters = sorted(tuple(sorted(spans[m] for m in group)) for group in groups if group[1:])
+        apposed = (mention for apposition in self.scores.appositions for mention in apposition)
+        stated = *self._linker.fixed, *self._entities.required, *apposed
         return Resolution(
             document_id,
             self._parse.text,
@@ -56,8 +58,9 @@ class Outcome:
             links=tuple((spans[a], spans[b], chance) for a, b, chance in self._entities.links),
             prefers_names=bool(self._linker.weigher),
             corrected=frozenset(
-                spans[m] for m, known in self.scores.fixed.items() if known.probability == 1
+                spans[m] for m, known in self.scores.fixed.items() if known.is_correction
             ),
+            stated=frozenset(spans[mention] for mention in stated),
         )
 
     def explained(self, answer: Answer) -> Pronoun:
@@ -84,7 +87,7 @@ class Outcome:
             members = list(couple.members)
             choice = Choice(members[0], couple.chance, couple.chance, True, {})
         found = [names.nearest(member, pronoun) for member in members]
-        is_corrected = pronoun in scores.fixed and scores.fixed[pronoun].probability == 1
+        is_corrected = pronoun in scores.fixed and scores.fixed[pronoun].is_correction
         if is_corrected and members and scores.mentions[members[0]].kind != "pronoun":
             found = [members[0]]
         antecedents = () if None in found else tuple(n for n in found if n is not None)
@@ -94,7 +97,7 @@ class Outcome:
 
     def _pronoun(self, answer: Answer) -> Pronoun:
         known = self.scores.fixed.get(answer.pronoun)
-        is_corrected = known and known.probability == 1 and known.antecedent in answer.antecedents
+        is_corrected = known and known.is_correction and known.antecedent in answer.antecedents
         chance = 1.0
         if not is_corrected and answer.pronoun not in self._entities.required:
             chance = float(
@@ -116,7 +119,7 @@ class Outcome:
         others = [Contender(self._name_of(found[0], index), found) for found in by_entity.values()]
         names = " and ".join(quoted(self._quoted(mention)[1]) for mention in won)
         verdict = _verdict(answer, pronoun, names)
-        if known and known.probability == 1:
+        if known and known.is_correction:
             target = known.antecedent is not None and quoted(self._quoted(known.antecedent)[1])
             said = f"You have linked it to {target}." if target else "You have unlinked it."
             return shortened(said if names in ("", target) else f"{said} {verdict}")

@@ -40,6 +40,7 @@ def in_source(resolution: Resolution, prose: Prose) -> Resolution:
         pronouns=tuple(pronoun_in_source(pronoun, prose) for pronoun in resolution.pronouns),
         parse=replace(resolution.parse, text=prose.source, offsets=offsets, turns=()),
         links=(),
+        stated=frozenset(),
         corrected=frozenset(map(prose.in_source, resolution.corrected)),
         in_prose=(resolution, prose),
     )

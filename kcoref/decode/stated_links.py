@@ -86,6 +86,8 @@ def _introductions(parse: Parse) -> Links:
         names = [t for t in parse.dependents(verb, "attr") if parse.pos[t] == "PROPN"]
         if not names or parse.dependents(verb, "neg") or parse.dependents(names[0], "det", "poss"):
             continue
+        if not {"ADJ", "ADP", "VERB"}.isdisjoint(parse.pos[verb + 1 : names[0]]):
+            continue
         for subject in parse.dependents(verb, "nsubj"):
             owners = parse.dependents(subject, "poss") if parse.lemmas[subject] == "name" else []
             if owners or (parse.lowered[subject] == "i" and subject < verb):

@@ -16,7 +16,7 @@ from kcoref.text.definitions import LONGEST_TERM, Definition, find_definitions, 
 from kcoref.text.mentions import Mention, detect_mentions, mention_at
 from kcoref.text.pronouns import pronoun_form
 
-SURE = 0.6  # of the links from a reference to its name; chosen on GUM's dev split
+SURE = 0.45  # of the links from a reference to its name; chosen on GUM's dev split
 _DOUBTED_IT = 0.1  # below this probability, an "it" is taken to refer to nothing
 _POINTING = ("this", "these", "those", "such", "said")
 _DEFINITE = ("the", "that", *_POINTING)
@@ -148,8 +148,13 @@ class References:
     def _sources_of(self, pronoun: Pronoun) -> list[Span]:
         """For each antecedent, its name if that is sure enough, or else itself."""
         form = pronoun_form(self._parse, self._parse.token_span(pronoun.span)[0])
+        if pronoun.probability < SURE:
+            return []
+        if form and form.person < 3 and len(pronoun.antecedents) == 1:
+            own = self._identities.get(pronoun.span)
+            return [own.span] if own and own.is_name and own.chance >= SURE else []
         sources = []
-        for antecedent in pronoun.antecedents if pronoun.probability >= SURE else ():
+        for antecedent in pronoun.antecedents:
             identity = self._identities.get(antecedent.span)
             if identity and identity.is_name and identity.chance * pronoun.probability >= SURE:
                 sources.append(identity.span)

@@ -29,9 +29,14 @@ class FixedLink(NamedTuple):
     """A link that is known without the scores."""
 
     antecedent: int | None
-    probability: float  # 1 for the user's word, which nothing overrules
+    probability: float
     source: str
     fact: str  # about the antecedent
+
+    @property
+    def is_correction(self) -> bool:
+        """Only the user's word is certain, and nothing overrules it."""
+        return self.probability == 1
 
 
 @dataclass(frozen=True)
