@@ -71,7 +71,9 @@ def count(result: kcoref.Result, path: Path) -> Counter[tuple[str, str]]:
             if is_name and kind in (Kind.PRONOUN, Kind.DESCRIPTION):
                 number, group = entity_at.get(end - 1), group_of(parse, [end - 1])
                 own = [] if number is None else heads[number]
-                known = sum((proper_heads(p, own, apposed=True) for p in (parse, tagged)), Counter())
+                known = sum(
+                    (proper_heads(p, own, apposed=True) for p in (parse, tagged)), Counter()
+                )
                 counts[group, "added"] += 1
                 if parse.lowered[source] in known:
                     counts[group, "right"] += 1
@@ -84,7 +86,8 @@ def count(result: kcoref.Result, path: Path) -> Counter[tuple[str, str]]:
 def summary(counts: Counter[tuple[str, str]]) -> Iterator[str]:
     for title, groups in [("all", GROUPS), *((group, [group]) for group in GROUPS)]:
         due, named, added, right = (
-            sum(counts[group, key] for group in groups) for key in ("due", "named", "added", "right")
+            sum(counts[group, key] for group in groups)
+            for key in ("due", "named", "added", "right")
         )
         yield (
             f"{title}: {named / max(1, due):.1%} of {due} entities get their name; "

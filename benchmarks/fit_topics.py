@@ -20,6 +20,7 @@ from kcoref.rewrite.questions import standalone_message
 from kcoref.rewrite.topics import WEIGHTS, Features
 
 PRIOR = 1.0  # the precision of each weight's Gaussian prior
+STANDS_ALONE = 4.0  # how much such a question counts: changing it is the worse mistake
 Choice = tuple[Sequence[Features], list[int], float]  # options, the right ones, and its weight
 
 
@@ -32,7 +33,7 @@ def choices(result: kcoref.Result, turn: Turn, weight: float) -> list[Choice]:
         added = [content(name.text) - asked if name else set() for name in names]
         gains = [0.01] + [len(own & wanted) - len(own - wanted) / 2 for own in added]
         right = [option for option, gain in enumerate(gains) if gain == max(gains)]
-        found.append((options, right, weight))
+        found.append((options, right, weight if wanted else weight * STANDS_ALONE))
         return right[0]
 
     standalone_message(result, result.last_message, record)

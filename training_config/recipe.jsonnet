@@ -14,7 +14,14 @@ function(stage, data, runs, corpora)
   local accurate = (import 'accurate.jsonnet') + shared;
   local student = resolver + shared + common.in_parts(900) + {
     validation_data_path: dev + inData(['gap/gap-validation.tsv']),
-    model+: { knows_singular_they: true, rewrite_threshold: 0.8 },
+    model+: {
+      encoder: runs + '/narrow',
+      pruning_threshold: 0.02,
+      knows_singular_they: true,
+      rewrite_threshold: 0.8,
+      from_noun_bias: -0.25,
+      pronoun_to_noun_bias: 0.25,
+    },
     data_loader+: { batch_sampler+: { words: 500 } },  // short ones give a CPU more steps for its time
   };
   {
@@ -37,8 +44,11 @@ function(stage, data, runs, corpora)
         learning_rate_scheduler+: { warmup_steps: 20 },
       },
     },
+    narrow: { encoder: 'sentence-transformers/all-MiniLM-L12-v2', layers: 6, width: 640 },
     distil: student {
       train_data_path: made,
+      model+: { dropout: 0.02 },
+      trainer+: { num_epochs: 2, learning_rate_scheduler+: { warmup_steps: 200 } },
       dataset_reader+: { type: 'kcoref.plugin.ranker_reader.ScoredReader', altered: 0.1 },
     },
     student: student {

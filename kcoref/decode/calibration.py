@@ -1,6 +1,7 @@
 """From the shares of the softmax to the probability that an answer is right."""
 
 from collections.abc import Sequence
+from math import log
 
 import numpy as np
 
@@ -12,8 +13,9 @@ UNCALIBRATED = (0.0, 0.0, 1.0, 0.0, 0.0, 0.0)
 
 def signals(choice: Choice, answer: int, gender: str) -> list[float]:
     """A constant; the log odds of the entity, the chain and the answer itself; it; they."""
-    shares = np.clip([choice.share, choice.chain, choice.shares.get(answer, 0.0)], 1e-3, 1 - 1e-3)
-    return [1.0, *np.log(shares / (1 - shares)), gender == "neuter", gender == "any"]
+    shares = choice.share, choice.chain, choice.shares.get(answer, 0.0)
+    clipped = (min(max(share, 1e-3), 1 - 1e-3) for share in shares)
+    return [1.0, *(log(p / (1 - p)) for p in clipped), gender == "neuter", gender == "any"]
 
 
 def probabilities(signals: np.ndarray, weights: Sequence[float] | np.ndarray) -> np.ndarray:

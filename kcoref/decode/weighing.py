@@ -1,7 +1,8 @@
 """One anaphor at a time: prune the entities so far by F_c, and let F_k compare the rest."""
 
 from collections.abc import Callable, Sequence
-from math import log
+from math import exp, log
+from operator import mul
 from typing import NamedTuple
 
 import numpy as np
@@ -86,14 +87,19 @@ class Weigher:
         if not members:
             return {}, 1.0
         context = [nothing, *(sum(shares[mention] for mention in own) for own in members)]
-        comparison = self._compared(anaphor, members, context, fits)
+        # With one survivor, F_k is 0. Having no antecedent is pruned like any other option.
+        has_rival = len(members) > 1 or nothing >= self._layer.threshold
+        if self._record or has_rival:
+            comparison = self._compared(anaphor, members, context, fits, has_rival)
         if self._record:
             self.comparisons[anaphor] = comparison
-        knowledge = comparison.shares.sum(1, dtype=np.float64)
-        factors = np.exp(knowledge - knowledge.max())
-        first, *others = (factors / (factors @ context)).tolist()
-        weighed = {m: shares[m] * f for own, f in zip(members, others, strict=True) for m in own}
-        return weighed, nothing * first
+        knowledge = comparison.shares.sum(1).tolist() if has_rival else [0.0, 0.0]
+        top = max(knowledge)
+        first, *others = factors = [exp(score - top) for score in knowledge]
+        total = sum(map(mul, factors, context)) / sum(context)  # the pruned keep their share
+        pairs = zip(members, others, strict=True)
+        weighed = {m: shares[m] * factor / total for own, factor in pairs for m in own}
+        return weighed, nothing * first / total
 
     def _survivors(self, shares: Shares, fits: Shares) -> list[list[int]]:
         """Softmax pruning (Zhang et al., eq. 12), of entities."""
@@ -111,7 +117,12 @@ class Weigher:
         return [members[entity] for entity in kept[: self._layer.most_survivors]]
 
     def _compared(
-        self, anaphor: int, members: list[list[int]], context: list[float], fits: Shares
+        self,
+        anaphor: int,
+        members: list[list[int]],
+        context: list[float],
+        fits: Shares,
+        has_rival: bool,
     ) -> Comparison:
         facts, entities = self._scene[anaphor], self._entities
         best = [own[0] for own in members]
@@ -124,6 +135,8 @@ class Weigher:
         columns = [[0, *self._asked(s, question, options, best)] for s in self._layer.sources]
         own_class = ANAPHOR_CLASSES[facts.pronoun or ("name" if facts.name else "description")]
         values = np.array(columns, dtype=np.int64).T * CLASS_COUNT + own_class
+        if not has_rival:
+            return Comparison(members, nouns, context, values, *np.zeros((2, *values.shape)))
         said = self._layer.compare(np.array([[anaphor, *best]]), values[None])
         shares, attention = (self._layer.network.numpy(array)[0] for array in said)
         return Comparison(members, nouns, context, values, shares, attention)

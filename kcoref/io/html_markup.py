@@ -14,7 +14,7 @@ BREAK, NEXT_CELL = "\n\n", "\x1e"  # a row is one paragraph, and each cell a sen
 
 CODE = frozenset({"code", "kbd", "samp", "tt", "var"})
 HIDDEN = frozenset("math pre rp rt script style sup svg template textarea title xmp".split())  # noqa: SIM905
-_INLINE = frozenset(
+INLINE = frozenset(
     "a abbr b bdi bdo big cite data del dfn em font i img ins mark nobr q ruby s small span "  # noqa: SIM905
     "strike strong sub sup time u wbr rp rt math svg".split()
 )
@@ -25,7 +25,7 @@ _NOT_AS_WRITTEN = re.compile(r"&(?:#\d{1,8}|#[xX][\da-fA-F]{1,8}|[a-zA-Z]\w{1,31
 def in_place_of(tag: str) -> str:
     if tag in ("td", "th"):
         return NEXT_CELL
-    return "" if tag in _INLINE or tag in CODE else "\n" if tag == "br" else BREAK
+    return "" if tag in INLINE or tag in CODE else "\n" if tag == "br" else BREAK
 
 
 class _Events(HTMLParser):

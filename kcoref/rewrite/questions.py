@@ -22,7 +22,7 @@ from kcoref.text.pronouns import is_target
 Chooser = Callable[[Sequence[Features], Callable[[int], Name | None], float], int]
 
 # The least chance of the topic that is added; chosen on the training conversations.
-_FOR_A_PRONOUN, _FOR_A_GAP = 0.35, 0.5
+_FOR_A_PRONOUN, _FOR_A_GAP = 0.2, 0.3
 _ARTICLES = ("the ", "a ", "an ", "my ", "your ", "our ")
 _LINKING = {"alternative": "to", "cure": "for", "deadline": "for", "evidence": "for"}
 _LINKING |= {"fee": "for", "option": "for", "reason": "for", "remedy": "for", "treatment": "for"}
@@ -55,7 +55,8 @@ class _Question:
     def changes(self) -> list[list[Change]]:
         """For each reference."""
         found = self._references.within(self._parse.char_span(self._tokens)).references
-        nouns = (reference for reference in found if reference.kind is not Kind.PRONOUN)
+        # A question that says "Okoye" stands alone without the first name.
+        nouns = (r for r in found if r.kind not in (Kind.PRONOUN, Kind.PARTIAL_NAME))
         changes = [*self._for_pronouns(), *map(self._for_noun, nouns)]
         start = self._parse.offsets[self._tokens[0]][0]
         if any(changes) or any(span[0] >= start for span in self._read.corrected):
@@ -105,6 +106,7 @@ class _Question:
         else:
             last = max((t for t in range(first, last) if parse.words[t] == "?"), default=last)
             place = max((t for t in range(first, last) if parse.pos[t] != "PUNCT"), default=first)
+            place += parse.words[place + 1 : place + 2] == ['"']
             link = "for"
         end = parse.offsets[place][1]
         return [Change((end, end), f" {link} {name.text}", name.sources)]
@@ -119,7 +121,9 @@ class _Question:
 
     def _chosen(self, options: Sequence[Features], asking: Pronoun, least: float) -> Name | None:
         def name_of(option: int) -> Name | None:
-            mention = self._topics.all[option - 1].mention
+            mention, _, _, title = self._topics.all[option - 1]
+            if title:
+                return self._grammar.namer.as_written(title)
             span = self._parse.char_span(mention.span)
             full = self._references.full_names.mention_for(span, self._entity_of[mention])
             named = replace(asking, antecedents=(Antecedent(full, ""),))

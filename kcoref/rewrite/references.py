@@ -16,7 +16,8 @@ from kcoref.text.definitions import LONGEST_TERM, Definition, find_definitions, 
 from kcoref.text.mentions import Mention, detect_mentions, mention_at
 from kcoref.text.pronouns import pronoun_form
 
-SURE = 0.45  # of the links from a reference to its name; chosen on GUM's dev split
+# Of the links from a reference to its name, and of a pronoun's answer; chosen on GUM's dev split.
+SURE, SURE_OF_A_PRONOUN = 0.45, 0.6
 _DOUBTED_IT = 0.1  # below this probability, an "it" is taken to refer to nothing
 _POINTING = ("this", "these", "those", "such", "said")
 _DEFINITE = ("the", "that", *_POINTING)
@@ -148,7 +149,7 @@ class References:
     def _sources_of(self, pronoun: Pronoun) -> list[Span]:
         """For each antecedent, its name if that is sure enough, or else itself."""
         form = pronoun_form(self._parse, self._parse.token_span(pronoun.span)[0])
-        if pronoun.probability < SURE:
+        if pronoun.probability < SURE_OF_A_PRONOUN:
             return []
         if form and form.person < 3 and len(pronoun.antecedents) == 1:
             own = self._identities.get(pronoun.span)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from kcoref.document import Span
 from kcoref.errors import InputError
+from kcoref.io.html_markup import CODE, HIDDEN, INLINE
 from kcoref.prose import Prose
 from kcoref.result import Chunk, Resolution
 from kcoref.rewrite.edits import applied, checked_chunks
@@ -17,7 +18,7 @@ from kcoref.text.parser import paragraph_spans
 STYLES = ("replace", "annotate", "preface")
 _SUBJECT_FORMS = {"his": "he", "him": "he", "her": "she", "hers": "she", "its": "it"}
 _SUBJECT_FORMS |= {"their": "they", "them": "they", "my": "I", "me": "I", "your": "you"}
-_INLINE = "a|abbr|b|cite|code|del|em|font|i|ins|mark|q|s|small|span|strong|sub|time|u"
+_INLINE = "|".join(sorted((INLINE | CODE) - HIDDEN - {"img", "wbr"}))  # tags around words
 _OPENING = re.compile(rf"<(?:{_INLINE})(?:\s[^<>]*)?>", re.IGNORECASE)
 _CLOSING = re.compile(rf"</(?:{_INLINE})\s*>", re.IGNORECASE)
 

@@ -16,7 +16,8 @@ from kcoref.knowledge.plurality import number_of
 from kcoref.knowledge.roster import third_person
 from kcoref.result import Pronoun
 from kcoref.rewrite.gaps import bare_definites, content_words, gap_features
-from kcoref.text.mentions import Mention
+from kcoref.rewrite.headings import titles
+from kcoref.text.mentions import Mention, head_of
 from kcoref.text.pronouns import names_nothing
 
 Features = dict[str, float]
@@ -35,6 +36,7 @@ class Topic(NamedTuple):
     mention: Mention  # that names it best
     mentions: Sequence[Mention]
     features: Features
+    title: Span | None = None  # its name, where a heading gives it
 
 
 class Topics:
@@ -50,6 +52,8 @@ class Topics:
         self._is_headed = bool(turns) and turns[0].speaker != asker
         self._complete = [i for i in self._asked if self._is_complete(self._messages[i])]
         self.all = list(self._topics(groups))
+        for title in titles(parse, self._messages[0]) if self._is_headed else ():
+            self._add_title(title)
 
     def for_pronoun(self, pronoun: Pronoun, token: int) -> list[Features]:
         """The features of leaving it, and then of each topic."""
@@ -114,6 +118,25 @@ class Topics:
         for words, mentions in alike.items():
             if words and (best := self._best(mentions)):
                 yield Topic(best, mentions, self._features(best, mentions, len(words)))
+
+    def _add_title(self, title: Span) -> None:
+        """It becomes the name of the topic in it that is mentioned most."""
+        inside = [
+            place
+            for place, topic in enumerate(self.all)
+            if any(title[0] <= mention.head < title[1] for mention in topic.mentions)
+        ]
+        own = Mention(*title, head_of(self._parse, title), "proper")
+        main = max(inside, key=lambda place: len(self.all[place].mentions), default=None)
+        mentions = [own] if main is None else self.all[main].mentions
+        best = own if main is None else self.all[main].mention
+        features = self._features(best, mentions, title[1] - title[0])
+        features |= {
+            "title": 1.0,
+            "first title": float(title[0] == 0),
+            "heads": float(title[0] == 0),
+        }
+        self.all.append(Topic(best, mentions, features, title))
 
     def _is_near(self, mentions: Iterable[Mention]) -> bool:
         places = {bisect_right(self._starts, mention.head) - 1 for mention in mentions}

@@ -20,9 +20,12 @@ class _Ops(NumpyOps):
     def gemm(
         self, x: Any, y: Any, out: Any = None, trans1: bool = False, trans2: bool = False
     ) -> Any:
-        if out is None and trans2 and not trans1 and x.dtype == np.float32 and len(x):
-            return self._session.run(None, {"rows": x, "weights": y})[0]
-        return super().gemm(x, y, out, trans1, trans2)
+        if trans1 or not trans2 or x.dtype != np.float32 or not len(x):
+            return super().gemm(x, y, out=out, trans1=trans1, trans2=trans2)
+        (product,) = self._session.run(None, {"rows": x, "weights": y})
+        if out is not None:
+            out[:] = product
+        return product if out is None else out
 
 
 def use_fast_products(pipeline: Any) -> None:
@@ -31,5 +34,5 @@ def use_fast_products(pipeline: Any) -> None:
         for layer in (
             component.model.walk() if hasattr(component, "model") and component.model else ()
         ):
-            if layer.name == "maxout" and type(layer.ops) is NumpyOps:
+            if type(layer.ops) is NumpyOps:
                 layer.ops = ops

@@ -1,8 +1,10 @@
-"""Two kinds of phrase that the English parser gets wrong, put right in place."""
+"""Phrases that the English parser gets wrong, put right in place."""
 
+import re
 from typing import NamedTuple
 
 _FIRM_ENDINGS = ("Associates", "Brothers", "Co", "Co.", "Company", "Partners", "Son", "Sons")
+_ADJECTIVE = re.compile(r".{1,5}|.*(ing|ed|er|est|ble|ive|al|ous|ant|ent|ful|ary|ly)")
 _REACH = 50  # tokens
 
 
@@ -20,6 +22,8 @@ def repair(tree: Tree, first: int) -> None:
             _verb_after_do(tree, token)
         elif tree.words[token] == "&" and tree.words[token + 1] in _FIRM_ENDINGS:
             _firm(tree, token)
+        elif tree.deps[token] in ("acomp", "ROOT") and tree.words[token + 1] == "?":
+            _unknown_noun(tree, token)
 
 
 def _verb_after_do(tree: Tree, do: int) -> None:
@@ -47,3 +51,14 @@ def _firm(tree: Tree, ampersand: int) -> None:
             if heads[token] == name and token != last:
                 heads[token] = last
         deps[name], heads[name], deps[ampersand], heads[ampersand] = "compound", last, "cc", name
+
+
+def _unknown_noun(tree: Tree, last: int) -> None:
+    """In "What is blockchain?", a word that ends like no adjective is a noun."""
+    words, tags, deps, heads = tree
+    opening = [word.lower() for word in words[max(0, last - 2) : last]]
+    is_asked = opening[:1] == ["what"] and opening[1:] in (["is"], ["'s"], ["are"])
+    if is_asked and not _ADJECTIVE.fullmatch(words[last].lower()):
+        tags[last - 1 : last + 1] = "VBZ", "NNS" if opening[1] == "are" else "NN"
+        deps[last - 2 : last + 2] = "attr", "ROOT", "nsubj", "punct"
+        heads[last - 2 : last + 2] = [last - 1] * 4

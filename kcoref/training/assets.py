@@ -61,7 +61,9 @@ class Assets:
         config_file, tokenizer_file = self.folder / "config.json", self.folder / "tokenizer.json"
         if not tokenizer_file.exists():
             with replacing(config_file) as scratch:
-                _config(name, settings, revision).to_json_file(scratch)
+                config = _config(name, settings, revision)
+                config.name_or_path = "" if Path(name).exists() else name  # no path travels
+                config.to_json_file(scratch)
             with replacing(tokenizer_file) as scratch:
                 tokenizer = AutoTokenizer.from_pretrained(name, revision=revision)
                 tokenizer.backend_tokenizer.save(str(scratch))

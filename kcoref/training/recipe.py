@@ -8,6 +8,7 @@ from typing import Any
 
 from kcoref.corpora import read_documents
 from kcoref.errors import InputError
+from kcoref.training.narrowing import write_narrowed
 from kcoref.training.recipe_data import RecipeData
 from kcoref.training.runs import (
     Config,
@@ -18,7 +19,7 @@ from kcoref.training.runs import (
     train,
 )
 
-STAGES = ("teacher", "distil", "student", "adapter", "widen", "entities")
+STAGES = ("teacher", "narrow", "distil", "student", "adapter", "widen", "entities")
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Recipe:
         """Does whatever is unfinished, and gives the last stage's archive."""
         _check_corpora(self._config("student", self.data.written_texts()))
         stages = {"student": self._config("student", self.data.for_student())}
+        narrow = self._config("narrow", [])
         shards = self.data.shards(teacher, passages) if passages else {}
         if shards:
             first = self._config("distil", [*map(str, shards), *self.data.for_distilling()])
@@ -44,6 +46,10 @@ class Recipe:
         stages["student"]["validation_data_path"] += self.data.held_out()
         self._check_runs(stages)
         self.data.score(teacher, shards)
+        folder = self.runs / "narrow"
+        if stages["student"]["model"]["encoder"] == str(folder) and not folder.exists():
+            self.report("narrow: fitting")
+            write_narrowed(**narrow, texts=self.data.for_narrowing(), folder=folder)
         return self._train(stages)
 
     def run_accurate(self) -> Path:
@@ -70,6 +76,7 @@ class Recipe:
 
     def _config(self, stage: str, corpora: Sequence[str]) -> Config:
         overrides = {key: value for key, value in self.overrides.items() if key not in STAGES}
+        overrides = {} if stage == "narrow" else overrides  # which is no AllenNLP run
         return read_config(
             self.configs / "recipe.jsonnet",
             overrides | self.overrides.get(stage, {}),

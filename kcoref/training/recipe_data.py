@@ -71,6 +71,9 @@ class RecipeData:
         news = self._news(30_000, after=110_000)
         return self.written_texts()[1:] + self._written("sampled", samples) + news
 
+    def for_narrowing(self) -> list[str]:
+        return [line["text"] for line in self._sample(self.labels / "texts.jsonl", 30_000)]
+
     def for_distilling(self) -> list[str]:
         """Labelled text that is too plentiful, or too rough, for the last stage."""
         questions = (

@@ -103,3 +103,12 @@ def test_a_missing_or_unlabelled_corpus_stops_the_recipe_at_once(recipe, tmp_pat
     assert "nowhere: no such file" in recipe("--train", "nowhere").status
     assert "documents.jsonl: has no labels" in recipe("--train", "fixtures/documents.jsonl").status
     assert not (tmp_path / "runs").exists()
+
+
+def test_the_student_starts_from_a_narrowed_encoder(recipe, tiny_encoder, tmp_path):
+    narrow = {"encoder": str(tiny_encoder), "layers": 1, "width": 5}
+    overrides = json.dumps({"narrow": narrow, "dataset_reader.every": 60})
+    assert recipe("--teacher-passages", 0, "--overrides", overrides).status == 0
+    config = (tmp_path / "runs/bundle/config.json").read_text()
+    assert json.loads(config)["intermediate_size"] == 5
+    assert str(tmp_path) not in config

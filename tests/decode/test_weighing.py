@@ -144,3 +144,17 @@ def test_they_takes_a_whole_coordination(decode, text, expected):
 def test_a_full_stop_that_is_tagged_as_a_name_has_no_initial():
     one, other = Name("", ("ab",)), Name("", ("alpha", "", "beta"))
     assert compare_names(one, other, of_people=False) == "acronym"
+
+
+def test_without_a_rival_f_k_is_zero(decode):
+    """The pruning threshold is 1 in 1,000."""
+    against = {"entity_kind": {"other gender": -20}}
+    assert answers(decode("My aunt ran. He fell.", {("He", "aunt"): 900}, against)) == [[], []]
+    sure = decode("My aunt ran. He fell.", {("He", "aunt"): 1100}, against, explain=True)
+    assert answers(sure) == [[], ["My aunt"]]
+    evidence = sure.pronouns[1].candidates[0].knowledge["entity_kind"]
+    assert (evidence.value, evidence.weight, evidence.score) == ("other gender", 0, 0)
+
+
+def test_a_name_later_in_the_clause_is_no_introduction(decode):
+    assert decode("It is the same, I am convinced: Milan or Rome.", {}, NEUTRAL).clusters == ()

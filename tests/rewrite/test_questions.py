@@ -1,6 +1,7 @@
 import pytest
 
 import kcoref
+from kcoref.rewrite.headings import titles
 from kcoref.rewrite.questions import standalone_message
 
 
@@ -71,3 +72,23 @@ def test_messages_of_another_shape(bundled, messages):
     with pytest.raises(kcoref.InputError, match='"messages" must be'):
         bundled.resolve({"messages": messages})
     assert bundled.resolve({"text": "Hi.", "messages": messages}).rewrite().text == "Hi."
+
+
+def test_a_surname_stands_alone(bundled):
+    record = conversation("Who was Ida Okoye?", "A chemist.", "Where did Okoye study chemistry?")
+    assert bundled.resolve(record).rewrite().text == "Where did Okoye study chemistry?"
+
+
+@pytest.mark.parametrize(
+    ("heading", "expected"),
+    [
+        ("Gone with the Tide: Cast and crew", ["Gone with the Tide"]),
+        ("Ida Roth (singer): Blue Harbour (2004)", ["Ida Roth", "Blue Harbour"]),
+        ("You are a helpful assistant.", []),
+        (":", []),
+    ],
+)
+def test_the_titles_in_a_heading(parse, heading, expected):
+    parsed = parse(heading)
+    found = titles(parsed, (0, len(parsed)))
+    assert [heading[slice(*parsed.char_span(title))] for title in found] == expected

@@ -133,7 +133,7 @@ def test_the_indefinite_article_goes_by_sound(phrase):
 def test_what_is_not_sure_is_left_and_listed(linked):
     result = linked("[Ida|1] owns [Acme|2].\n\n[She|1] sold [the firm|2]. This plan failed.")
     pronouns = tuple(replace(pronoun, probability=0.4) for pronoun in result.pronouns)
-    result = replace(result, pronouns=pronouns, links=tuple((*c, 0.5) for c in result.clusters))
+    result = replace(result, pronouns=pronouns, links=tuple((*c, 0.4) for c in result.clusters))
     chunk = standalone(result, "replace", None)[1]
     assert chunk.text == "She sold the firm. This plan failed."
     assert [result.text[a:b] for a, b in chunk.unresolved] == ["She", "the firm", "This plan"]
@@ -165,3 +165,21 @@ def test_python_reads_a_records_own_chunks(bundled):
         assert "Ann's keys" in bundled.resolve(record | {"chunks": 3}).rewrite().text
     with pytest.raises(kcoref.InputError, match="replace, annotate, preface"):
         result.standalone("inline")
+
+
+@pytest.mark.parametrize(
+    ("marked", "is_stated", "expected"),
+    [
+        ("[Nora|1] wrote.\n\n[I|1] left.", False, "I left."),
+        ("[Nora|1] wrote.\n\n[I|1] left.", True, "I [Nora] left."),
+        ("Dear [Nora|1],\n\n[You|1] left.", False, "You [Nora] left."),
+        ("Dear [Nora|1],\n\n[I|1] left.", False, "I left."),
+    ],
+)
+def test_a_speaker_is_named_only_where_the_text_says_who_it_is(linked, marked, is_stated, expected):
+    result = linked(marked)
+    (cluster,) = result.clusters
+    stated = frozenset(cluster[1:] if is_stated else ())
+    result = replace(result, links=((*cluster, 1.0),), stated=stated)
+    chunk = standalone(result, "annotate", None)[1]
+    assert (chunk.text, bool(chunk.unresolved)) == (expected, "[" not in expected)

@@ -22,3 +22,10 @@ def test_a_firm_is_one_name_and_two_authors_are_not():
     firm = "JJ NNP CC NNP VBD", "amod compound cc nsubj ROOT", [3, 3, 1, 4, 4]
     assert repaired("Old Hale & Sons left", *parse, [1, 4, 1, 1, 4]) == firm
     assert repaired("Old Hale & Jones left", *parse, [1, 4, 1, 1, 4]) == (*parse, [1, 4, 1, 1, 4])
+
+
+def test_what_is_asked_about_is_a_noun_unless_it_ends_like_an_adjective():
+    parse = "WP VBZ JJ .", "nsubj ROOT acomp punct", [1, 1, 1, 1]
+    noun = "WP VBZ NN .", "attr ROOT nsubj punct", [1, 1, 1, 1]
+    assert repaired("What is kombucha ?", *parse[:2], [1] * 4) == noun
+    assert repaired("What is different ?", *parse[:2], [1] * 4) == parse
