@@ -48,7 +48,7 @@ function(stage, data, runs, corpora)
     distil: student {
       train_data_path: made,
       model+: { dropout: 0.02 },
-      trainer+: { num_epochs: 2, learning_rate_scheduler+: { warmup_steps: 200 } },
+      trainer+: { num_epochs: 2, validation_metric: '-loss', learning_rate_scheduler+: { warmup_steps: 200 } },
       dataset_reader+: { type: 'kcoref.plugin.ranker_reader.ScoredReader', altered: 0.1 },
     },
     student: student {
