@@ -29,7 +29,6 @@ def write_narrowed(
             _narrow(layer, torch.cat([layer.intermediate(own)[0] for own in attended]), width)
             states = [layer.output(layer.intermediate(own), own) for own in attended]
     model.config.intermediate_size = width
-    folder.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=folder.parent) as scratch:
         for part in (model, tokenizer):
             part.save_pretrained(Path(scratch, "encoder"))

@@ -37,7 +37,6 @@ class Recipe:
         """Does whatever is unfinished, and gives the last stage's archive."""
         _check_corpora(self._config("student", self.data.written_texts()))
         stages = {"student": self._config("student", self.data.for_student())}
-        narrow = self._config("narrow", [])
         shards = self.data.shards(teacher, passages) if passages else {}
         if shards:
             first = self._config("distil", [*map(str, shards), *self.data.for_distilling()])
@@ -45,11 +44,9 @@ class Recipe:
             stages = {"distil": first, "student": student}
         stages["student"]["validation_data_path"] += self.data.held_out()
         self._check_runs(stages)
+        if stages["student"]["model"]["encoder"] == str(self.runs / "narrow"):
+            self._narrow(self._config("narrow", []), self.runs / "narrow")
         self.data.score(teacher, shards)
-        folder = self.runs / "narrow"
-        if stages["student"]["model"]["encoder"] == str(folder) and not folder.exists():
-            self.report("narrow: fitting")
-            write_narrowed(**narrow, texts=self.data.for_narrowing(), folder=folder)
         return self._train(stages)
 
     def run_accurate(self) -> Path:
@@ -67,6 +64,16 @@ class Recipe:
         }
         self._check_runs(stages)
         return self._train(stages)
+
+    def _narrow(self, settings: Config, folder: Path) -> None:
+        stored = folder.with_suffix(".json")
+        if not folder.exists():
+            self.report("narrow: fitting")
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            stored.write_text(json.dumps(settings), "utf-8")
+            write_narrowed(**settings, texts=self.data.for_narrowing(), folder=folder)
+        elif not stored.exists() or json.loads(stored.read_bytes()) != settings:
+            raise InputError("was made with other settings. Use those, or another folder", folder)
 
     def _train(self, stages: Mapping[str, Config]) -> Path:
         for stage, config in stages.items():

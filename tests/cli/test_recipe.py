@@ -112,3 +112,8 @@ def test_the_student_starts_from_a_narrowed_encoder(recipe, tiny_encoder, tmp_pa
     config = (tmp_path / "runs/bundle/config.json").read_text()
     assert json.loads(config)["intermediate_size"] == 5
     assert str(tmp_path) not in config
+    wider = overrides.replace('"width": 5', '"width": 6')
+    assert (
+        "narrow: was made with other"
+        in recipe("--teacher-passages", 0, "--overrides", wider).status
+    )
