@@ -2,6 +2,7 @@ import json
 import shutil
 
 import numpy as np
+import onnxruntime
 import pytest
 import torch
 
@@ -9,6 +10,7 @@ import kcoref
 from kcoref.cli.evaluate import evaluate
 from kcoref.cli.export import Precision, export
 from kcoref.runtime.bundle import DEFAULT_BUNDLE
+from kcoref.training.export.onnx_stages import quantise, traced
 
 TEXTS = [
     "",
@@ -162,3 +164,15 @@ def test_mentions_reach_an_archives_validation_reader(train, tiny_pronoun):
     with opened(run / "model.tar.gz", {"dataset_reader.mentions": "detected"}) as archive:
         instance = next(iter(archive.reader.read(str(tiny_pronoun["train_data_path"]))))
     assert instance["examples"].metadata.detected
+
+
+def test_one_huge_piece_does_not_flatten_the_others_in_int8():
+    torch.manual_seed(0)
+    layer, rows = torch.nn.Linear(16, 64), torch.randn(1, 5, 16)
+    rows[0, 0] *= -1000
+    rows[0, 1] = 0
+    graph = traced(layer, {"input": rows})
+    quantise(graph)
+    session = onnxruntime.InferenceSession(graph.SerializeToString())
+    (found,) = session.run(None, {"input": rows.numpy()})
+    assert found[0, 1:] == pytest.approx(layer(rows)[0, 1:].detach().numpy(), abs=0.05)

@@ -76,6 +76,25 @@ def traced(stage: nn.Module, inputs: Mapping[str, Tensor]) -> onnx.ModelProto:
     return model
 
 
+def _product(rows: str, matrix: list[str], output: str) -> onnx.NodeProto:
+    inputs = [rows, *matrix]
+    return helper.make_node("DynamicQuantizeMatMul", inputs, [output], domain="com.microsoft")
+
+
+def _product_by_piece(rows: str, matrix: list[str], output: str) -> list[onnx.NodeProto]:
+    """A few pieces have huge values there. One scale for all would flatten the others."""
+    size, largest, least, scale, level, product = (f"{output}/{step}" for step in range(6))
+    return [
+        helper.make_node("Abs", [rows], [size]),
+        helper.make_node("ReduceMax", [size], [largest], axes=[-1]),
+        helper.make_node("Constant", [], [least], value_float=1e-6),
+        helper.make_node("Max", [largest, least], [scale]),
+        helper.make_node("Div", [rows, scale], [level]),
+        _product(level, matrix, product),
+        helper.make_node("Mul", [product, scale], [output]),
+    ]
+
+
 def quantise(model: onnx.ModelProto) -> None:
     """Linear layers and large embedding tables as int8, with a scale for each output or row."""
     graph = model.graph
@@ -99,13 +118,13 @@ def quantise(model: onnx.ModelProto) -> None:
     for node in graph.node:
         first, output = (*node.input, "")[0], node.output[0]
         if node.op_type == "MatMul" and transposed.get(node.input[1]) in weights:
-            stored = store(transposed[node.input[1]], _MATRIX_RANGE, transpose=True)
-            nodes.append(
-                helper.make_node(
-                    "DynamicQuantizeMatMul", [first, *stored], [output], domain="com.microsoft"
-                )
-            )
-            products[output] = nodes[-1]
+            name = transposed[node.input[1]]
+            stored = store(name, _MATRIX_RANGE, transpose=True)
+            if len(set(weights[name].dims)) > 1:  # of a feed-forward block
+                nodes += _product_by_piece(first, stored, output)
+            else:
+                nodes.append(_product(first, stored, output))
+                products[output] = nodes[-1]
         elif node.op_type == "Add" and first in weights and node.input[1] in products:
             product = products[node.input[1]]  # takes the bias itself, after an absent zero point
             product.input.extend(["", first])
