@@ -116,9 +116,9 @@ def test_fine_tuning_teaches_the_bundled_model_a_users_labels(bundled, train, tm
     torch.manual_seed(0)
     run = train("fine_tune", data | {"trainer.num_epochs": 1, "data_loader.batch_sampler.words": 1})
     export(run / "model.tar.gz", tmp_path / "bundle", Precision.INT8)
-    assert kcoref.load(tmp_path / "bundle").resolve(text).pronouns[0].antecedents[0].span == tuple(
-        wanted
-    )
+    (pronoun,) = kcoref.load(tmp_path / "bundle").resolve(text).pronouns
+    assert pronoun.antecedents[0].span == tuple(wanted)
+    assert pronoun.probability > 0.9  # int8 has not rounded the small changes away
 
 
 def test_fine_tuning_takes_its_shape_and_weights_from_a_bundle_with_an_adapter(

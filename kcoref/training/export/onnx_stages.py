@@ -17,6 +17,7 @@ from torch import Tensor, nn
 _INT8, _SCALE = ":int8", ":scale"
 # Seven bits: on CPUs without VNNI, products of full bytes overflow in pairs.
 _MATRIX_RANGE, _EMBEDDING_RANGE = 63, 127
+_NEAR_WHOLE = 0.2  # on average; other numbers are 0.25 from one
 _SMALL = 100_000  # an embedding table of fewer numbers stays as it is
 
 
@@ -76,6 +77,15 @@ def traced(stage: nn.Module, inputs: Mapping[str, Tensor]) -> onnx.ModelProto:
     return model
 
 
+def _rounded(values: np.ndarray) -> np.ndarray:
+    """Weights that were int8 before a short fine-tuning still lie near whole numbers. The nearest
+    ones would undo it; rounding by chance keeps it on average."""
+    nearest = np.round(values)
+    if np.abs(values - nearest).mean() > _NEAR_WHOLE:
+        return nearest
+    return np.floor(values + np.random.default_rng(0).random(values.shape))
+
+
 def _product(rows: str, matrix: list[str], output: str) -> onnx.NodeProto:
     inputs = [rows, *matrix]
     return helper.make_node("DynamicQuantizeMatMul", inputs, [output], domain="com.microsoft")
@@ -104,7 +114,7 @@ def quantise(model: onnx.ModelProto) -> None:
     def store(name: str, limit: int, *, transpose: bool) -> list[str]:
         values = numpy_helper.to_array(weights[name])
         scale = np.maximum(np.abs(values).max(1, keepdims=True), 1e-12) / limit
-        rounded = np.round(values / scale).astype(np.int8)
+        rounded = _rounded(values / scale).clip(-limit, limit).astype(np.int8)
         graph.initializer.remove(weights[name])
         graph.initializer.append(
             numpy_helper.from_array(rounded.T if transpose else rounded, name + _INT8)
