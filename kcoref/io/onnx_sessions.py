@@ -20,4 +20,8 @@ def session(path: Path, providers: Sequence[str] = ()) -> onnxruntime.InferenceS
     options.intra_op_num_threads = 1  # whole windows side by side scale better than one shared
     options.enable_mem_pattern = False  # it plans for shapes that repeat, and ours do not
     options.log_severity_level = 3
-    return onnxruntime.InferenceSession(path, options, [*providers, "CPUExecutionProvider"])
+    # On a processor, the fused operator takes six times as long as the two that it replaces.
+    unfused = [] if providers else ["SkipLayerNormFusion"]
+    return onnxruntime.InferenceSession(
+        path, options, [*providers, "CPUExecutionProvider"], disabled_optimizers=unfused
+    )

@@ -11,7 +11,7 @@ from kcoref.models.resolver.adapted_encoder import AdaptedEncoder
 from kcoref.runtime.bundle import MERGED_WEIGHTS
 from kcoref.runtime.merging import Placed
 
-_FUSED = ("BiasGelu", "DynamicQuantizeMatMul", "MultiHeadAttention", "SkipLayerNormalization")
+_FUSED = ("BiasGelu", "DynamicQuantizeMatMul", "MultiHeadAttention")
 
 
 class _Graph:
@@ -75,8 +75,9 @@ class _Graph:
         return self.add("Mul", product, scale)
 
     def _norm(self, product: str, bias: str, skip: str, name: str) -> str:
-        inputs = product, skip, f"{name}.weight", f"{name}.bias", bias
-        return self.add("SkipLayerNormalization", *inputs, epsilon=self._config.layer_norm_eps)
+        summed = self.add("Add", self.add("Add", product, bias), skip)
+        inputs = summed, f"{name}.weight", f"{name}.bias"
+        return self.add("LayerNormalization", *inputs, epsilon=self._config.layer_norm_eps)
 
 
 def encoder_graph(encoder: AdaptedEncoder, weights: Sequence[Placed]) -> onnx.ModelProto:
