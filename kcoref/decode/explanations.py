@@ -1,13 +1,14 @@
 """The numbers behind each pronoun's decision."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from kcoref.decode.constraints import DECISIVE, ConstrainedEntities, Constraints
 from kcoref.decode.linking import Linker
-from kcoref.decode.weighing import Comparison
+from kcoref.decode.reasons import CLASH
+from kcoref.decode.weighing import Weigher
 from kcoref.document import Span
 from kcoref.knowledge import KnowledgeSource
 from kcoref.knowledge.entity_sources import EntitySource
@@ -25,7 +26,7 @@ def explainer_of(
 ) -> "Explaining":
     def plain(reading: Scores) -> Explainer:
         if linker.weigher:
-            return EntityExplainer(reading, sources, linker.weigher.comparisons)
+            return EntityExplainer(reading, sources, linker.weigher)
         return Explainer(reading, sources)
 
     if constraints and isinstance(linker.entities, ConstrainedEntities):
@@ -80,13 +81,10 @@ class EntityExplainer(Explainer):
     """Each mention shows its entity's F_k, set against that of having no antecedent."""
 
     def __init__(
-        self,
-        scores: Scores,
-        sources: Sequence[KnowledgeSource],
-        comparisons: Mapping[int, Comparison],
+        self, scores: Scores, sources: Sequence[KnowledgeSource], weigher: Weigher
     ) -> None:
         super().__init__(scores, sources)
-        self._comparisons = comparisons
+        self._comparisons, self._clashes = weigher.comparisons, weigher.clashes
 
     def _candidate(self, pronoun: int, row: int, column: int) -> Candidate:
         parse, mentions = self._scores.parse, self._scores.mentions
@@ -108,6 +106,9 @@ class EntityExplainer(Explainer):
                 value = compared.value(option, place, source)
                 fact = f"“{parse.words[pair[1].head]}” {source.grounds[value]}"
                 knowledge[source.name] = Evidence(value, fact, weight, score)
+        if clash := self._clashes.get(pronoun, {}).get(index):
+            fact = f"“{parse.words[pair[1].head]}” {clash}"
+            knowledge["rule"] = Evidence(CLASH, fact, 0.0, 0.0)
         start, end = span = parse.char_span(mentions[index].span)
         context, total = float(self._context[row, column]), sum(e.score for e in knowledge.values())
         return Candidate(span, parse.text[start:end], context, total, not option, knowledge)

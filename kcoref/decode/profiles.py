@@ -49,6 +49,26 @@ class Profiles:
             self._bearers[facts.name] = earlier
         return earlier if own_fits and other_fits and len(genders) < 2 else None
 
+    def clash(self, anaphor: int, entity: int) -> str:
+        """What has plainly set the entity apart from the anaphor's own, if anything. The scores
+        weigh one link, and do not count that it would mix two people for the rest of a book."""
+        own, other = self.of(anaphor), self._own(entity)
+        if own is other or (own.name and own.name == other.name):
+            return ""
+        if _differ_in_gender(own, other) and not self._entities.listed_pronouns(entity):
+            return f"has been “{other.gender}” so far"
+        is_person = self._scene[anaphor].kind in HUMAN or own.gender or other.gender
+        return "goes by another name" if is_person and self._differ_in_name(own, other) else ""
+
+    def _differ_in_name(self, own: Profile, other: Profile) -> bool:
+        """A name that nobody bears yet may be a nickname, unless both have titles."""
+        name, other_name = own.name, other.name
+        if name is None or other_name is None or other.names[other_name] < 2:
+            return False
+        is_borne = name in self._bearers and self.of(self._bearers[name]).name == name
+        is_telling = is_borne or bool(name.title and other_name.title)
+        return is_telling and compare_names(name, other_name, of_people=True) not in _ONE_BEARER
+
     def _own(self, first: int) -> Profile:
         profile = self._profiles.get(first)
         if profile is None:
@@ -62,3 +82,12 @@ class Profiles:
         large.absorb(small)
         self._profiles[kept] = large
         del self._profiles[joined]
+
+
+def _differ_in_gender(own: Profile, other: Profile) -> bool:
+    if {own.gender, other.gender} != {"he", "she"}:
+        return False
+    is_by_name_alone = own.pronouns.keys().isdisjoint(("he", "she")) and own.name
+    if is_by_name_alone and other.name_words.issuperset(own.name_words):
+        return False  # the lexicon's gender for a name gives way to the text's
+    return own.has_settled_gender or other.has_settled_gender

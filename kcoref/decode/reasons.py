@@ -7,6 +7,7 @@ from math import exp
 from kcoref.decode.constraints import DECISIVE
 from kcoref.result import Candidate
 
+CLASH = "clash"  # the value of the rule that keeps two people apart
 LONGEST_REASON = 300  # characters
 _LONGEST_NAME = 40
 _CLOSE = 0.1  # of the winner's weight, from which a rival counts as close
@@ -75,6 +76,8 @@ def _what_overruled(winner: Contender, loser: Contender) -> str:
         else {}
         for contender in (winner, loser)
     )
+    if "rule" in other and other["rule"].value == CLASH:
+        return other["rule"].fact
     gains = []
     for source in own | other:
         good, bad = own.get(source), other.get(source)

@@ -88,6 +88,8 @@ def _introductions(parse: Parse) -> Links:
             continue
         if not {"ADJ", "ADP", "VERB"}.isdisjoint(parse.pos[verb + 1 : names[0]]):
             continue
+        if "," in parse.words[verb + 1 : names[0]]:  # "Here I am, Ann" is said to her
+            continue
         for subject in parse.dependents(verb, "nsubj"):
             owners = parse.dependents(subject, "poss") if parse.lemmas[subject] == "name" else []
             if owners or (parse.lowered[subject] == "i" and subject < verb):

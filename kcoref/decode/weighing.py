@@ -64,6 +64,7 @@ class Weigher:
         self._scene = Scene(scores.parse, scores.mentions, kinds)
         self.profiles = Profiles(self._scene, entities)
         self.comparisons: dict[int, Comparison] = {}  # by anaphor, with `record`
+        self.clashes: dict[int, dict[int, str]] = {}  # anaphor -> candidate -> the fact about it
         self._record = record
         self._is_pronoun = np.array([m.kind == "pronoun" for m in scores.mentions] + [False])
         self._least_score = log(max(layer.threshold, NEGLIGIBLE))
@@ -83,7 +84,7 @@ class Weigher:
                 fits[entity] = fits.get(entity, 0.0) + share
                 if share > _NOUNS_FAVOURITE:
                     shares.setdefault(noun, NEGLIGIBLE)
-        members = self._survivors(shares, fits)
+        members = self._without_clashes(anaphor, self._survivors(shares, fits))
         if not members:
             return {}, 1.0
         context = [nothing, *(sum(shares[mention] for mention in own) for own in members)]
@@ -115,6 +116,16 @@ class Weigher:
             if totals[entity] > self._layer.threshold or fits.get(entity, 0) > _NOUNS_FAVOURITE
         ]
         return [members[entity] for entity in kept[: self._layer.most_survivors]]
+
+    def _without_clashes(self, anaphor: int, members: list[list[int]]) -> list[list[int]]:
+        """Their share goes to no other option, which thus gets no surer."""
+        kept = []
+        for own in members:
+            if fact := self.profiles.clash(anaphor, self._entities.of(own[0])):
+                self.clashes.setdefault(anaphor, {}).update(dict.fromkeys(own, fact))
+            else:
+                kept.append(own)
+        return kept
 
     def _compared(
         self,

@@ -8,6 +8,7 @@ from kcoref.knowledge.facts import Facts, Name, Place
 Key = TypeVar("Key")
 
 _WEIGHT_OF_A_NAME = 2  # against a description, as to an entity's kind
+_SETTLING = 5  # uses of he or she
 
 
 class Profile:
@@ -39,6 +40,12 @@ class Profile:
         lead = self.pronouns.get("he", 0) - self.pronouns.get("she", 0)
         lead = lead or self.kinds.get("masculine", 0) - self.kinds.get("feminine", 0)
         return "he" if lead > 0 else "she" if lead < 0 else ""
+
+    @property
+    def has_settled_gender(self) -> bool:
+        """Never for someone who has been both he and she from early on."""
+        fewer, more = sorted(self.pronouns.get(pronoun, 0) for pronoun in ("he", "she"))
+        return more >= _SETTLING * (1 + fewer)
 
     def pass_by(self, mention: int, facts: Facts) -> None:
         self.latest = mention

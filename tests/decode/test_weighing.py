@@ -158,3 +158,43 @@ def test_without_a_rival_f_k_is_zero(decode):
 
 def test_a_name_later_in_the_clause_is_no_introduction(decode):
     assert decode("It is the same, I am convinced: Milan or Rome.", {}, NEUTRAL).clusters == ()
+
+
+def test_someone_who_is_addressed_is_not_introduced(decode):
+    assert decode("Yes, here I am, Sophia, quite ready.", {}, NEUTRAL).clusters == ()
+
+
+def _following(*pronouns):
+    return {(pronoun, "pilot"): 99 for pronoun in pronouns}
+
+
+def test_a_settled_gender_keeps_out_the_other(decode):
+    text = "The pilot met the cook. " + "She ran. " * 5 + "He waved."
+    links = _following("She", "He") | {("He", "cook"): 3}
+    he = decode(text, links, NEUTRAL, explain=True, threshold=0.0).pronouns[-1]
+    assert he.antecedents[0].text == "the cook"
+    assert he.probability < 0.1  # the model had little faith in that one
+    assert he.reason.endswith("favoured “The pilot”, but “pilot” has been “she” so far.")
+
+
+def test_he_and_she_from_the_start_stay_one_person(decode):
+    text = "The pilot came. She ran. He sat. " + "She ran. " * 5 + "He waved."
+    assert answers(decode(text, _following("She", "He"), NEUTRAL)) == [["The pilot"]] * 8
+
+
+def test_the_texts_gender_for_a_name_outlasts_the_lexicons(decode):
+    text = "Mary Gale came. " + "He ran. " * 5 + "Mary waved."
+    links = {("He", "Gale"): 99, ("Mary", "Gale"): 99}
+    assert len(decode(text, links, NEUTRAL).clusters[0]) == 7
+
+
+@pytest.mark.parametrize(
+    ("text", "heads", "sizes"),
+    [
+        ("Mary sang. Mary ate. Jane came. Jane left.", ("Jane2", "Mary2"), [2, 2]),
+        ("Mr. Gale sang. Mr. Gale ate. Mrs. Gale left.", ("Gale3", "Gale2"), [2]),
+        ("Mary sang. Mary ate. Polly left.", ("Polly", "Mary2"), [3]),
+    ],
+)
+def test_one_link_does_not_merge_two_who_have_their_own_names(decode, text, heads, sizes):
+    assert list(map(len, decode(text, {heads: 99}, NEUTRAL).clusters)) == sizes
