@@ -16,6 +16,7 @@ function(stage, data, runs, corpora)
     validation_data_path: dev + inData(['gap/gap-validation.tsv']),
     model+: {
       encoder: runs + '/narrow',
+      precision: 'bfloat16',  // float32 is faster without a GPU, AMX or AVX512-BF16
       pruning_threshold: 0.02,
       knows_singular_they: true,
       rewrite_threshold: 0.8,
@@ -47,11 +48,21 @@ function(stage, data, runs, corpora)
     narrow: { encoder: 'sentence-transformers/all-MiniLM-L12-v2', layers: 6, width: 640 },
     distil: student {
       train_data_path: made,
-      model+: { dropout: 0.02 },
-      trainer+: { num_epochs: 2, validation_metric: '-loss', learning_rate_scheduler+: { warmup_steps: 200 } },
+      model+: { dropout: 0.0, knowledge: [] },  // F_k passes no gradient to the encoder, so it can wait
+      trainer+: { validation_metric: '-loss', learning_rate_scheduler+: { warmup_steps: 200 } },
       dataset_reader+: { type: 'kcoref.plugin.ranker_reader.ScoredReader', altered: 0.1 },
     },
     student: student {
       train_data_path: public + inData(['winobias/dev_*']) + [resolver.train_data_path] + made,
+      trainer+: {
+        optimizer+: {
+          lr: 2e-3,  // for F_k, which is new
+          parameter_groups: [
+            [['encoder\\.'], { lr: 1e-4 }],
+            [['mentions\\.|pairs\\.'], { lr: 4e-4 }],
+            [['weighers|knowledge\\.entity'], { lr: 2e-4 }],
+          ],
+        },
+      },
     },
   }[stage]

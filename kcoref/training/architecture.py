@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from allennlp.common import FromParams
 from torch import nn
@@ -64,11 +65,14 @@ class Architecture:
         self, assets: Assets, precision: str, dropout: float, *, pretrained: bool
     ) -> tuple[dict[str, nn.Module], Windower]:
         """The stages up to F_c."""
-        if precision != "float32" and not self.adapter:
+        if precision not in ("float32", "bfloat16") and not self.adapter:
             raise ModelError(f"only an encoder that an adapter leaves frozen can be in {precision}")
         # Dropout inside attention would cost a CPU a fifth of its time.
-        settings = {"attention_probs_dropout_prob": 0.0, "hidden_dropout_prob": dropout}
+        settings: dict[str, Any] = {"attention_probs_dropout_prob": 0.0}
+        settings |= {"hidden_dropout_prob": dropout}
         settings |= {"num_hidden_layers": self.layers} if self.layers > 0 else {}
+        if precision == "bfloat16":  # in which a CPU's fused attention is the slower one
+            settings |= {"attn_implementation": "eager"}
         transformer, tokenizer = assets.transformer(
             self.encoder,
             revision=self.revision,
@@ -84,7 +88,7 @@ class Architecture:
             sample = tokenizer.encode(SMOOTHING_TEXT).ids
             encoder: nn.Module = AdaptedEncoder(transformer, words, how, sample)
         else:
-            encoder = FeaturedEncoder(transformer, words)
+            encoder = FeaturedEncoder(transformer, words, bfloat16=precision == "bfloat16")
         word_size, size = transformer.config.hidden_size, self.mention_size
         mentions = MentionEncoder(
             word_size=word_size,

@@ -40,7 +40,7 @@ class Recipe:
         shards = self.data.shards(teacher, passages) if passages else {}
         if shards:
             first = self._config("distil", [*map(str, shards), *self.data.for_distilling()])
-            student = starting_from(self.runs / "distil", stages["student"])
+            student = starting_from(self.runs / "distil", stages["student"], but="knowledge")
             stages = {"distil": first, "student": student}
         stages["student"]["validation_data_path"] += self.data.held_out()
         self._check_runs(stages)

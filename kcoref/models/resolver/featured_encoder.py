@@ -3,21 +3,27 @@
 from collections.abc import Sequence
 from typing import Any
 
+import torch
 from torch import Tensor, nn
 
 from kcoref.models.shared.blocks import FeatureEmbeddings
 
 
 class FeaturedEncoder(nn.Module):
-    """A transformer whose input also holds each word's tag, dependency and the like."""
+    """A transformer whose input also holds each word's tag, dependency and the like. With
+    `bfloat16`, training multiplies in that format; the weights stay in float32."""
 
-    def __init__(self, transformer: Any, value_counts: Sequence[int]) -> None:
+    def __init__(
+        self, transformer: Any, value_counts: Sequence[int], *, bfloat16: bool = False
+    ) -> None:
         super().__init__()
-        self.transformer = transformer
+        self.transformer, self._bfloat16 = transformer, bfloat16
         self.features = FeatureEmbeddings(value_counts, transformer.config.hidden_size)
         nn.init.zeros_(self.features.table.weight)  # training starts from the encoder as it was
 
     def forward(self, pieces: Tensor, features: Tensor, mask: Tensor | None = None) -> Tensor:
         """(windows, pieces) and (windows, pieces, features) -> (windows, pieces, hidden)"""
         inputs = self.transformer.get_input_embeddings()(pieces) + self.features(features).sum(-2)
-        return self.transformer(inputs_embeds=inputs, attention_mask=mask).last_hidden_state
+        with torch.autocast(inputs.device.type, torch.bfloat16, self._bfloat16 and self.training):
+            states = self.transformer(inputs_embeds=inputs, attention_mask=mask).last_hidden_state
+        return states.float()
