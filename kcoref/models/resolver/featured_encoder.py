@@ -8,6 +8,8 @@ from torch import Tensor, nn
 
 from kcoref.models.shared.blocks import FeatureEmbeddings
 
+_LENGTH_STEP = 16  # pieces
+
 
 class FeaturedEncoder(nn.Module):
     """A transformer whose input also holds each word's tag, dependency and the like. With
@@ -24,6 +26,13 @@ class FeaturedEncoder(nn.Module):
     def forward(self, pieces: Tensor, features: Tensor, mask: Tensor | None = None) -> Tensor:
         """(windows, pieces) and (windows, pieces, features) -> (windows, pieces, hidden)"""
         inputs = self.transformer.get_input_embeddings()(pieces) + self.features(features).sum(-2)
-        with torch.autocast(inputs.device.type, torch.bfloat16, self._bfloat16 and self.training):
-            states = self.transformer(inputs_embeds=inputs, attention_mask=mask).last_hidden_state
-        return states.float()
+        if not (self._bfloat16 and self.training):
+            return self.transformer(inputs_embeds=inputs, attention_mask=mask).last_hidden_state
+        # A CPU compiles bfloat16's products anew for each shape, so there are to be few.
+        length, room = pieces.shape[1], self.transformer.config.max_position_embeddings - 2
+        extra = max(0, min(-length % _LENGTH_STEP, room - length))
+        mask = nn.functional.pad(torch.ones_like(pieces) if mask is None else mask, (0, extra))
+        with torch.autocast(inputs.device.type, torch.bfloat16):
+            padded = nn.functional.pad(inputs, (0, 0, 0, extra))
+            states = self.transformer(inputs_embeds=padded, attention_mask=mask).last_hidden_state
+        return states[:, :length].float()
