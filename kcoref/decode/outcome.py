@@ -88,7 +88,10 @@ class Outcome:
             choice = Choice(members[0], couple.chance, couple.chance, True, {})
         found = [names.nearest(member, pronoun) for member in members]
         is_corrected = pronoun in scores.fixed and scores.fixed[pronoun].is_correction
-        if is_corrected and members and scores.mentions[members[0]].kind != "pronoun":
+        kind = scores.mentions[members[0]].kind if members else "pronoun"
+        # A name that a rule has found is surer than the links from it to the entity's other nouns.
+        is_stated = kind == "proper" and self._linker.weigher and self._is_fixed(pronoun)
+        if is_stated or (is_corrected and kind != "pronoun"):
             found = [members[0]]
         antecedents = () if None in found else tuple(n for n in found if n is not None)
         form = pronoun_form(scores.parse, scores.mentions[pronoun].head)

@@ -65,8 +65,8 @@ def test_the_terminal_and_the_page_show_those_numbers(arguments, tmp_path):
 def test_it_says_when_the_names_rule_a_candidate_out(tmp_path):
     line = {"text": "Maria lost her keys.", "names": [{"name": "Maria", "pronouns": "he"}]}
     (tmp_path / "in.jsonl").write_text(json.dumps(line))
-    shown = run(tmp_path / "in.jsonl").stdout
-    assert "ruled out: Maria is listed as he" in shown
+    shown = " ".join(run(tmp_path / "in.jsonl").stdout.split())
+    assert "rules that out: Maria is listed as he" in shown
 
 
 def test_a_bad_record_is_reported_and_the_others_are_explained(tmp_path):
