@@ -131,11 +131,7 @@ class Topics:
         mentions = [own] if main is None else self.all[main].mentions
         best = own if main is None else self.all[main].mention
         features = self._features(best, mentions, title[1] - title[0])
-        features |= {
-            "title": 1.0,
-            "first title": float(title[0] == 0),
-            "heads": float(title[0] == 0),
-        }
+        features |= {"title": 1.0, "heads": float(title[0] == 0)}
         self.all.append(Topic(best, mentions, features, title))
 
     def _is_near(self, mentions: Iterable[Mention]) -> bool:
