@@ -52,10 +52,11 @@ class OnnxNetwork:
             inputs = {name: array[None] for name, array in windows[index].items()}
             return then(index, self.stages["encoder"](inputs)[0][0])
 
-        return list(self.mappers.windows(encode, range(len(windows))))
+        return list(self.mappers.networks(encode, range(len(windows))))
 
     def map(self, function: Callable[[Item], Done], items: Iterable[Item]) -> Iterator[Done]:
-        return self.mappers.parts(function, items)
+        items = list(items)  # a lone block is too brief to pass to another thread
+        return (self.mappers.networks if len(items) > 1 else map)(function, items)
 
     def concatenate(self, arrays: Sequence[np.ndarray]) -> np.ndarray:
         return np.concatenate(arrays)

@@ -160,7 +160,7 @@ class Resolver:
         """With the speakers and pronouns that each text itself gives."""
         lexicon = self._model.lexicon
         read = [with_labelled_turns(document, lexicon) for document in documents]
-        parse_all = partial(self._parser.parse_all, mapper=mappers.parts)
+        parse_all = partial(self._parser.parse_all, mapper=mappers.parser)
         parses = parsed_in_usual_case(read, parse_all, lexicon.is_only_a_name)
         return [
             replace(own, names=declared_people(parse, self._names + own.names, lexicon) + own.names)

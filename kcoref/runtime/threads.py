@@ -11,16 +11,15 @@ Batch = TypeVar("Batch")
 Done = TypeVar("Done")
 Mapper = Callable[..., Iterator[Any]]
 
-BATCHES_UNDER_WAY = 3
-MOST_IN_TURNS = 3  # threads; one can keep no more supplied with the encoder's work
+MOST_IN_TURNS = 3  # threads; any more would only wait for a turn
 
 
 @dataclass(frozen=True)
 class Mappers:
-    """Stand-ins for `map`: over the encoder's windows, and over all other parts of the work."""
+    """Stand-ins for `map`: over the networks' runs, and over the parser's batches."""
 
-    windows: Mapper = map
-    parts: Mapper = map
+    networks: Mapper = map
+    parser: Mapper = map
 
     def until(self, stop: Event) -> "Mappers":
         """These, but each item raises `CancelledError` once `stop` is set."""
@@ -33,7 +32,7 @@ class Mappers:
         def stopping(mapper: Mapper) -> Mapper:
             return lambda function, items: mapper(partial(checked, function), items)
 
-        return Mappers(stopping(self.windows), stopping(self.parts))
+        return Mappers(stopping(self.networks), stopping(self.parser))
 
 
 def in_threads(
@@ -43,35 +42,31 @@ def in_threads(
     *,
     brief: bool = True,
 ) -> list[Done]:
-    """The encoder is half of the work, and frees Python's lock for long. The rest frees it often
-    and briefly, and costs a fifth more in two threads. So on few cores, batches take turns,
-    if each is `brief`: Ctrl-C has to wait for the one whose turn it is."""
+    """The networks free Python's lock for long. The rest, and most of all the parser, frees it so
+    often that two threads take as long as one. So on few cores, batches take turns at the rest,
+    if each is `brief`: Ctrl-C has to wait for those under way."""
     if threads == 1:
         return [work(batch, Mappers()) for batch in batches]
-    pool, turn = ThreadPoolExecutor(threads), Lock()
-    leaders, ended = ThreadPoolExecutor(BATCHES_UNDER_WAY), Event()
+    pool, turn, ended = ThreadPoolExecutor(threads), Lock(), Event()
 
     def out_of_turn(function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
-        results = pool.map(function, items)
         turn.release()
         try:
-            return iter(list(results))
+            return iter(list(map(function, items)))
         finally:
             turn.acquire()
 
     def in_turn(batch: Batch) -> Done:
         with turn:
-            if ended.is_set():
-                raise CancelledError
-            return work(batch, Mappers(windows=out_of_turn))
+            return work(batch, Mappers(networks=out_of_turn).until(ended))
 
+    takes_turns = brief and len(batches) >= threads and threads <= MOST_IN_TURNS
     try:
-        if brief and len(batches) > 1 and threads <= MOST_IN_TURNS:
-            return list(leaders.map(in_turn, batches))
+        if takes_turns:
+            return list(pool.map(in_turn, batches))
         if brief and len(batches) >= 2 * threads:
             return list(pool.map(lambda batch: work(batch, Mappers()), batches))
         return [work(batch, Mappers(pool.map, pool.map)) for batch in batches]
     finally:
         ended.set()
-        pool.shutdown(wait=False, cancel_futures=True)
-        leaders.shutdown(cancel_futures=True)
+        pool.shutdown(wait=takes_turns, cancel_futures=True)

@@ -12,9 +12,14 @@ from kcoref.text.parser import paragraph_spans
 _ENGLISH = frozenset(
     "the and that with she they them their his him you your this these those from have has had "  # noqa: SIM905
     "were would could should which what when who there been are not but its our it said does "
-    "did because about into than then very can".split()
+    "did because about into than then very can after again always any asked back before being "
+    "came each every first found gave give going gone good great here how knew know little made "
+    "makes many might much must never new night now old only other own people right say says "
+    "shall since some such take thank think thought through told too took two until upon way went "
+    "where while why without year years yes yet".split()
 )
-_OFTEN_ENGLISH = re.compile(r"is|was|of|to|for|at|by|be|her|my|[a-z]{2,}(ed|ing)")
+_OFTEN_ENGLISH = re.compile(r"is|was|of|to|for|at|by|be|her|my|or|as|all|one|[a-z]{2,}(ed|ing|ly)")
+_CONTRACTION = re.compile(r"[a-z]n['’]t\b")
 _WORD = re.compile(r"[^\W\d_]+")
 _FEWEST_LETTERS = 12
 _ODDS = 8  # of another language against English
@@ -30,7 +35,8 @@ def _is_foreign(paragraph: str) -> bool:
         12 if w in _ENGLISH else 4 * bool(_OFTEN_ENGLISH.fullmatch(w))
         for w in map(str.lower, words)
     )
-    if sum(signs) >= len(words):  # which spares most texts the loading of the identifier
+    # This spares most texts the loading of the identifier, which takes 80 MB.
+    if sum(signs) + 12 * len(_CONTRACTION.findall(paragraph)) >= len(words):
         return False
     # Names are foreign in English too.
     plain = " ".join(word for word in words if not word.istitle()).lower()

@@ -66,7 +66,7 @@ def _interned(word: str) -> str:
 def _load(name: str, entities: bool) -> tuple["Pipeline", WordForms]:
     """The shared pipeline. spaCy never forgets a word, so one that has met too many is replaced;
     threads that still use it are not disturbed."""
-    from kcoref.text.fast_products import use_fast_products  # which imports spaCy's thinc
+    from kcoref.text.fast_layers import use_fast_layers  # which imports spaCy's thinc
 
     key = name, entities
     with _LOADING:
@@ -77,7 +77,7 @@ def _load(name: str, entities: bool) -> tuple["Pipeline", WordForms]:
             unused = ["senter", "strings"] + ([] if entities else ["ner"])
             pipeline = load_pipeline(name, exclude=unused)
             _LOADED[key] = pipeline, WordForms(pipeline)
-            use_fast_products(pipeline)
+            use_fast_layers(pipeline)
         return _LOADED[key]
 
 

@@ -4,7 +4,7 @@ from kcoref.runtime.threads import in_threads
 
 
 def squares(batch, mappers):
-    return list(mappers.parts(abs, mappers.windows(lambda number: -(number**2), batch)))
+    return list(mappers.parser(abs, mappers.networks(lambda number: -(number**2), batch)))
 
 
 @pytest.mark.parametrize("threads", [1, 2, 4])

@@ -32,11 +32,12 @@ class ContextScorer(nn.Module):
         """`pairs` is (2, pairs): anaphors and candidates, as rows of `vectors`."""
         anaphors, candidates = pairs[0], pairs[1]
         product = vectors.index_select(0, candidates) * vectors.index_select(0, anaphors)
-        first = (
-            self.candidate(vectors).index_select(0, candidates)
-            + self.anaphor(vectors).index_select(0, anaphors)
-            + self.pair(torch.cat([product, self.features(features).flatten(1)], -1))
-        )
+        first = self.candidate(vectors).index_select(0, candidates)
+        first = first + self.anaphor(vectors).index_select(0, anaphors)
+        # In two parts, since joining the inputs takes half as long as the product.
+        size, weight = self.anaphor.in_features, self.pair.weight
+        first = first + nn.functional.linear(product, weight[:, :size], self.pair.bias)
+        first = first.addmm(self.features(features).flatten(1), weight[:, size:].T)
         return self.rest(first).squeeze(-1)  # (pairs,)
 
 
