@@ -28,7 +28,7 @@ def choices(result: kcoref.Result, turn: Turn, weight: float) -> list[Choice]:
     """The right topics are those whose names best restore the missing words."""
     asked, wanted, found = content(turn[0][-1]["content"]), turn[1], []
 
-    def record(options: Sequence[Features], name_of: Callable[[int], Name | None], _: float) -> int:
+    def record(options: Sequence[Features], name_of: Callable[[int], Name | None]) -> int:
         names = map(name_of, range(1, len(options)))
         added = [content(name.text) - asked if name else set() for name in names]
         gains = [0.01] + [len(own & wanted) - len(own - wanted) / 2 for own in added]

@@ -19,19 +19,20 @@ from kcoref.rewrite.typography import with_indefinite_article
 from kcoref.text.pronouns import is_target
 
 # Options' features, and each topic's name -> the option to take; 0 leaves the question as it is.
-Chooser = Callable[[Sequence[Features], Callable[[int], Name | None], float], int]
+Chooser = Callable[[Sequence[Features], Callable[[int], Name | None]], int]
 
 # The least chance of the topic that is added; chosen on the training conversations.
-_FOR_A_PRONOUN, _FOR_A_GAP = 0.2, 0.3
+_LEAST = 0.15
 _ARTICLES = ("the ", "a ", "an ", "my ", "your ", "our ")
+_DEFINITE = ("the", "this", "that", "these", "those")
 _LINKING = {"alternative": "to", "cure": "for", "deadline": "for", "evidence": "for"}
 _LINKING |= {"fee": "for", "option": "for", "reason": "for", "remedy": "for", "treatment": "for"}
 
 
-def _likeliest(options: Sequence[Features], _: Callable[[int], Name | None], least: float) -> int:
+def _likeliest(options: Sequence[Features], _: Callable[[int], Name | None]) -> int:
     shares = chances(options, shipped_weights())
     best = max(range(len(shares)), key=shares.__getitem__)
-    return best if shares[best] >= least else 0
+    return best if shares[best] >= _LEAST else 0
 
 
 def standalone_message(
@@ -66,6 +67,9 @@ class _Question:
     def _for_noun(self, reference: Reference) -> list[Change]:
         if changes := self._placer.replaced(reference):
             return changes
+        is_definite = self._parse.lowered[reference.tokens[0]] in _DEFINITE
+        if reference.kind is Kind.DESCRIPTION and not is_definite:  # "What about kefir?"
+            return []
         end = self._parse.offsets[reference.tokens[1] - 1][1]
         return [Change((end, end), f" ({reference.name.text})", reference.name.sources)]
 
@@ -86,13 +90,13 @@ class _Question:
         """A correction, or a "they" for several, is not the topics' to choose."""
         if pronoun.span in self._read.corrected or len(pronoun.antecedents) > 1:
             return list(self._grammar.changes(pronoun, token))
-        name = self._chosen(self._topics.for_pronoun(pronoun, token), pronoun, _FOR_A_PRONOUN)
+        name = self._chosen(self._topics.for_pronoun(pronoun, token), pronoun)
         return list(self._grammar.changes_to(name, pronoun, token)) if name else []
 
     def _for_gap(self) -> list[Change]:
         parse, (first, last) = self._parse, self._tokens
         nothing = Pronoun(parse.offsets[last - 1], "it", 1.0, ())
-        name = self._chosen(self._topics.for_gap(), nothing, _FOR_A_GAP)
+        name = self._chosen(self._topics.for_gap(), nothing)
         if name is None:
             return []
         if content_words(parse, parse.token_span(name.sources[0])) <= content_words(
@@ -119,14 +123,25 @@ class _Question:
             return noun + "s" * (self._parse.lowered[one] == "ones" and not name.plural)
         return with_indefinite_article(noun)
 
-    def _chosen(self, options: Sequence[Features], asking: Pronoun, least: float) -> Name | None:
+    def _titled(self, title: Span, asking: Pronoun) -> Name:
+        parse = self._parse
+        name = self._grammar.namer.as_written(title)
+        if title[0] == 0 or parse.words[title[0] - 1].endswith(":"):  # a heading keeps its capital
+            is_article = name.text.startswith(_ARTICLES[:3])
+            name = (
+                name if is_article else replace(name, text=parse.words[title[0]][0] + name.text[1:])
+            )
+        is_plural = parse.tags[title[1] - 1] in ("NNS", "NNPS")
+        return replace(name, plural=is_plural and asking.text.lower().startswith("the"))
+
+    def _chosen(self, options: Sequence[Features], asking: Pronoun) -> Name | None:
         def name_of(option: int) -> Name | None:
             mention, _, _, title = self._topics.all[option - 1]
             if title:
-                return self._grammar.namer.as_written(title)
+                return self._titled(title, asking)
             span = self._parse.char_span(mention.span)
             full = self._references.full_names.mention_for(span, self._entity_of[mention])
             named = replace(asking, antecedents=(Antecedent(full, ""),))
             return self._grammar.namer.name(named, self._parse.token_span(asking.span)[0])
 
-        return name_of(option) if (option := self._choose(options, name_of, least)) else None
+        return name_of(option) if (option := self._choose(options, name_of)) else None

@@ -18,7 +18,7 @@ _ENGLISH = frozenset(
     "shall since some such take thank think thought through told too took two until upon way went "
     "where while why without year years yes yet".split()
 )
-_OFTEN_ENGLISH = re.compile(r"is|was|of|to|for|at|by|be|her|my|or|as|all|one|[a-z]{2,}(ed|ing|ly)")
+_OFTEN_ENGLISH = re.compile(r"is|was|of|to|for|at|by|be|her|my|or|as|in|one|[a-z]{2,}(ed|ing|ly)")
 _CONTRACTION = re.compile(r"[a-z]n['’]t\b")
 _WORD = re.compile(r"[^\W\d_]+")
 _FEWEST_LETTERS = 12

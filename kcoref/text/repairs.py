@@ -5,7 +5,10 @@ from typing import NamedTuple
 
 _FIRM_ENDINGS = ("Associates", "Brothers", "Co", "Co.", "Company", "Partners", "Son", "Sons")
 _ADJECTIVE = re.compile(r".{1,5}|.*(ing|ed|er|est|ble|ive|al|ous|ant|ent|ful|ary|ly)")
-_REACH = 50  # tokens
+_BEFORE_DO = ("how", "what", "when", "where", "why", "much", "long", "often", "well")
+_OPENINGS = {"DT": "det", "PRP$": "poss"}
+_IN_A_SUBJECT = frozenset({*_OPENINGS, "JJ", "NN", "NNS", "NNP", "VBG", "VBN"})
+_REACH, _LONGEST_QUESTION = 50, 8  # tokens
 
 
 class Tree(NamedTuple):
@@ -18,8 +21,9 @@ class Tree(NamedTuple):
 def repair(tree: Tree, first: int) -> None:
     """The tokens from `first` on."""
     for token in range(first, len(tree.words) - 1):
-        if tree.deps[token] == "aux" and tree.words[token].lower() in ("do", "does", "did"):
+        if tree.words[token].lower() in ("do", "does", "did"):
             _verb_after_do(tree, token)
+            _question_without_a_verb(tree, token, first)
         elif tree.words[token] == "&" and tree.words[token + 1] in _FIRM_ENDINGS:
             _firm(tree, token)
         elif tree.deps[token] in ("acomp", "ROOT") and tree.words[token + 1] == "?":
@@ -31,13 +35,36 @@ def _verb_after_do(tree: Tree, do: int) -> None:
     _, tags, deps, heads = tree
     verb, subject = heads[do], heads[do] - 1
     if (
-        subject > do
+        deps[do] == "aux"
+        and subject > do
         and tags[verb] == "NN"
         and (deps[subject], heads[subject]) == ("compound", verb)
     ):
         tags[verb], deps[subject] = "VB", "nsubj"
         for token in range(do + 1, subject):
             heads[token] = subject if heads[token] == verb else heads[token]
+
+
+def _question_without_a_verb(tree: Tree, do: int, first: int) -> None:
+    """In "How much does a hive cost?", the last word is the verb, and the rest its subject."""
+    words, tags, deps, heads = tree
+    ahead = words[do : do + _LONGEST_QUESTION]
+    if do == first or words[do - 1].lower() not in _BEFORE_DO or "?" not in ahead:
+        return
+    verb = do + ahead.index("?") - 1
+    subject = range(do + 1, verb)
+    is_missed = tags[verb] == "NN" or (tags[verb], deps[verb]) == ("VB", "dobj")
+    if is_missed and subject and _IN_A_SUBJECT.issuperset(tags[do + 1 : verb]):
+        head = subject[-1]
+        if tags[head] in ("DT", "PRP$"):  # "What does the damage?"
+            return
+        for token in range(max(first, do - _REACH), do):
+            heads[token] = verb if do <= heads[token] <= verb else heads[token]
+        for token in subject:
+            deps[token], heads[token] = _OPENINGS.get(tags[token], "compound"), head
+        tags[head], tags[verb] = tags[head] if tags[head].startswith("NN") else "NN", "VB"
+        for token, dep in {do: "aux", head: "nsubj", verb: "ROOT", verb + 1: "punct"}.items():
+            deps[token], heads[token] = dep, verb
 
 
 def _firm(tree: Tree, ampersand: int) -> None:

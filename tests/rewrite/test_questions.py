@@ -3,6 +3,7 @@ import pytest
 import kcoref
 from kcoref.rewrite.headings import titles
 from kcoref.rewrite.questions import standalone_message
+from kcoref.rewrite.subjects import subject_of
 
 
 def conversation(*contents):
@@ -92,3 +93,36 @@ def test_the_titles_in_a_heading(parse, heading, expected):
     parsed = parse(heading)
     found = titles(parsed, (0, len(parsed)))
     assert [heading[slice(*parsed.char_span(title))] for title in found] == expected
+
+
+@pytest.mark.parametrize(
+    ("message", "expected"),
+    [
+        ("What is upcycling?", "upcycling"),
+        ("Thanks. And who was Rosalía de Castro?", "Rosalía de Castro"),
+        ("Tell me more about a spin dryer.", "a spin dryer"),
+        ("How does pair programming work?", "pair programming"),
+        ("What is graphite used for?", "graphite"),
+        ("What are the symptoms?", None),
+        ("What is it?", None),
+        ("What about in winter?", None),
+        ("Where is the tea grown?", None),
+    ],
+)
+def test_what_a_message_brings_up(parse, message, expected):
+    parsed = parse(message)
+    found = subject_of(parsed, (0, len(parsed)))
+    assert (found and message[slice(*parsed.char_span(found))]) == expected
+
+
+def test_the_latest_subject_is_the_topic_whatever_its_parse(bundled):
+    record = conversation(
+        "What is felt?", "Cloth.", "What is upcycling?", "Hard to say.", "Is it cheap?"
+    )
+    assert bundled.resolve(record).rewrite().text == "Is upcycling cheap?"
+
+
+def test_a_heading_keeps_its_capital(bundled):
+    messages = [("system", "Blue Harbour (band): History"), ("user", "Was their tour long?")]
+    record = {"messages": [{"role": role, "content": content} for role, content in messages]}
+    assert bundled.resolve(record).rewrite().text == "Was Blue Harbour's tour long?"

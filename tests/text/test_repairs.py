@@ -29,3 +29,14 @@ def test_what_is_asked_about_is_a_noun_unless_it_ends_like_an_adjective():
     noun = "WP VBZ NN .", "attr ROOT nsubj punct", [1, 1, 1, 1]
     assert repaired("What is kombucha ?", *parse[:2], [1] * 4) == noun
     assert repaired("What is different ?", *parse[:2], [1] * 4) == parse
+
+
+def test_a_question_whose_do_was_taken_for_its_verb():
+    parse = "WRB JJ VBZ DT JJ NN .", "advmod dobj ROOT det amod nsubj punct"
+    assert repaired("How much does a hive cost ?", *parse, [1, 2, 2, 5, 5, 2, 2]) == (
+        "WRB JJ VBZ DT NN VB .",
+        "advmod dobj aux det nsubj ROOT punct",
+        [1, 5, 5, 4, 5, 5, 5],
+    )
+    parse = "WP VBZ DT NN .", "nsubj ROOT det dobj punct"
+    assert repaired("What does the damage ?", *parse, [1, 1, 3, 1, 1]) == (*parse, [1, 1, 3, 1, 1])
