@@ -5,10 +5,11 @@
 An entity's names are the heads of its mentions that the treebank tags as proper nouns. It is due
 where a chunk mentions it, but in none of those words. An added name is judged if its head is a
 proper noun, and is right if that word heads a mention of the entity or stands in apposition to one.
-The model reads plain text, without the corpus's speakers.
+The model reads plain text; with --speakers, it is also told who speaks, as the corpus has it.
 """
 
 import argparse
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -95,13 +96,24 @@ def summary(counts: Counter[tuple[str, str]]) -> Iterator[str]:
         )
 
 
+def as_read(document: Document, *, speakers: bool) -> Document:
+    """The corpus writes a speaker as "#IdaRoth"."""
+    turns = (
+        replace(turn, speaker=re.sub("(?<=[a-z])(?=[A-Z])", " ", turn.speaker.lstrip("#")))
+        for turn in (document.turns if speakers else ())
+    )
+    return Document(document.id, document.text, turns=tuple(turns))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="a folder of CoNLL-U files, one document each")
     parser.add_argument("--model")
+    parser.add_argument("--speakers", action="store_true")
     arguments = parser.parse_args()
     paths = sorted(arguments.corpus.glob("*.conllu"))
-    texts = (document.text for path in paths for document in read_documents(path))
+    documents = (document for path in paths for document in read_documents(path))
+    texts = (as_read(document, speakers=arguments.speakers) for document in documents)
     results = kcoref.load(arguments.model).resolve_many(texts)
     print(*summary(sum(map(count, results, paths), Counter())), sep="\n")
 
