@@ -7,7 +7,8 @@
 import argparse
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from speed import cut
 import kcoref
 from kcoref.corpora import read_documents
 from kcoref.decode.entity_names import proper_name
-from kcoref.document import Document, Span
+from kcoref.document import Cluster, Document, Parse, Span
 from kcoref.knowledge.lexicon import load_lexicon
 from kcoref.knowledge.roster import third_person
 from kcoref.metrics.naming import head_of_span
@@ -73,20 +74,29 @@ def labelled_quotations(document: Document, labels: Path) -> Iterator[tuple[Span
             yield (document.tokens[first][0], end), clusters[names[row[1]]]
 
 
+@lru_cache(maxsize=1)
+def _gold_at_heads(parse: Parse, clusters: Sequence[Cluster]) -> dict[int, int]:
+    return {head_of_span(parse, span): n for n, own in enumerate(clusters) for span in own}
+
+
+def gold_entity(result: kcoref.Result, document: Document, mentions: Sequence[Span]) -> int | None:
+    """The gold cluster that has most of these mentions."""
+    at_head = _gold_at_heads(result.parse, document.gold.clusters)
+    heads = (head_of_span(result.parse, span) for span in mentions)
+    votes = Counter(at_head[head] for head in heads if head in at_head)
+    return max(votes, key=votes.get, default=None)
+
+
 def speakers(resolver: Any, corpus: Path, labels: Path) -> str:
-    """An entity is taken for the gold cluster that has most of its mentions."""
     verdicts = []
     for document in read_documents(corpus):
         if quotations := list(labelled_quotations(document, labels)):
-            result, gold = resolver.resolve(document.text), enumerate(document.gold.clusters)
-            at_head = {head_of_span(result.parse, span): n for n, own in gold for span in own}
+            result = resolver.resolve(document.text)
         for (start, end), speaker in quotations:
             said = (q.speaker for q in result.quotes if q.span[0] < end and start < q.span[1])
             number = next(said, None)
             mentions = () if number is None else result.entities[number].mentions
-            heads = (head_of_span(result.parse, span) for span in mentions)
-            votes = Counter(at_head[head] for head in heads if head in at_head)
-            verdicts.append(max(votes, key=votes.get, default=None) == speaker)
+            verdicts.append(gold_entity(result, document, mentions) == speaker)
     return (
         f"{sum(verdicts) / len(verdicts):.1%} of {len(verdicts)} quotations have the right speaker"
     )

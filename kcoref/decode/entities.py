@@ -5,24 +5,25 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from kcoref.decode.entity_names import ProperName, fullest, proper_name
+from kcoref.decode.turn_taking import Chooser, likeliest, speakers_of
 from kcoref.document import Parse, Person, Span
 from kcoref.knowledge.kinds import Kinds
 from kcoref.knowledge.lexicon import HUMAN, load_lexicon
 from kcoref.knowledge.roster import Roster, third_person
 from kcoref.prose import Prose
 from kcoref.result import Entity, Quotation, Resolution
-from kcoref.text.attribution import speakers_of, tag_subject
+from kcoref.text.attribution import tag_subject
 from kcoref.text.mentions import Mention, detect_mentions, mention_at
 from kcoref.text.quotes import find_quotes
 
 Listing = tuple[tuple[Entity, ...], tuple[Quotation, ...]]
 
 
-def who_is_who(resolution: Resolution) -> Listing:
+def who_is_who(resolution: Resolution, choose: Chooser = likeliest) -> Listing:
     """Every cluster, and whatever is mentioned once by name or as a speaker."""
     if resolution.in_prose:
         read, prose = resolution.in_prose
-        entities, quotes = who_is_who(read)
+        entities, quotes = who_is_who(read, choose)
         return (
             tuple(_in_source(entity, prose) for entity in entities),
             tuple(replace(quote, span=prose.in_source(quote.span)) for quote in quotes),
@@ -31,14 +32,13 @@ def who_is_who(resolution: Resolution) -> Listing:
     tags = {tag_subject(parse, found, index) for index in range(len(found))}
     groups = _groups(resolution, tags)
     entities = _described(parse, groups, resolution.people)
-    quoted = {token for quote in found for token in range(*quote.tokens)}
     speaking = {
         mention.head: index
         for index, mentions in enumerate(groups)
         for mention in mentions
-        if mention.head in tags or (entities[index].kind == "person" and mention.head not in quoted)
+        if mention.head in tags or entities[index].kind == "person"
     }
-    speakers = speakers_of(parse, found, speaking.get)
+    speakers = speakers_of(parse, found, speaking, choose)
     spans = (parse.char_span(quote.tokens) for quote in found)
     return entities, tuple(map(Quotation, spans, speakers))
 

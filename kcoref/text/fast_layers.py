@@ -63,7 +63,7 @@ def _in_one_graph(context: Model) -> Model:
     nodes = list(context.walk(order="dfs_pre"))
     maxouts, norms = ([n for n in nodes if n.name == name] for name in ("maxout", "layernorm"))
     for maxout, norm in zip(maxouts, norms, strict=True):
-        weights = maxout.get_param("W").transpose(2, 1, 0)  # (inputs, pieces, outputs)
+        weights = np.asarray(maxout.get_param("W")).T  # (inputs, pieces, outputs)
         layers.append(
             {
                 "weights": np.ascontiguousarray(weights.reshape(len(weights), -1)),

@@ -67,7 +67,29 @@ def test_speakers_come_from_tags_and_take_turns(marked):
         '"Come in," said [1 Ingrid]. "Sit down."\n\n"Why?" asked the porter.\n\n"It is cold."\n\n'
         '"Is it?"\n\n[1 Ingrid] shut the door. "Yes." She called it "winter" in jest.'
     )
-    speakers = [
-        q.speaker if q.speaker is None else result.entities[q.speaker].name for q in result.quotes
+    assert speakers(result) == [
+        "Ingrid",
+        "Ingrid",
+        "the porter",
+        "Ingrid",
+        "the porter",
+        "Ingrid",
+        None,
     ]
-    assert speakers == ["Ingrid", "Ingrid", "the porter", "Ingrid", "the porter", "Ingrid", None]
+
+
+def speakers(result):
+    return [None if q.speaker is None else result.entities[q.speaker].name for q in result.quotes]
+
+
+def test_whoever_is_called_answers(marked):
+    result = marked(
+        '[1 Ingrid], [2 Olga] and Tom sat down.\n\n"Tea?" said Tom.\n\n'
+        '"Is it hot, [2 Olga]?" asked [1 Ingrid].\n\n"It is."'
+    )
+    assert speakers(result) == ["Tom", "Ingrid", "Olga"]
+
+
+def test_a_speech_of_several_paragraphs_keeps_its_speaker(marked):
+    result = marked('"Why?" asked Tom.\n\nIngrid said, "It is cold.\n\n"And it is late."')
+    assert speakers(result) == ["Tom", "Ingrid", "Ingrid"]
