@@ -1,7 +1,7 @@
 """How many of the links in clean text survive in capitals, in lower case, without punctuation and
 under "> ".
 
-.venv/bin/python benchmarks/surface.py model_labelled/modern_dev.jsonl.gz [--model accurate]
+.venv/bin/python benchmarks/surface.py runs/default/modern-dev-*.jsonl [--model accurate]
 
 A third-person pronoun's link survives if its answer overlaps any mention of the entity that it had.
 """
