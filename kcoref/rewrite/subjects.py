@@ -4,6 +4,7 @@ finds no noun in "What is rewilding?", so this goes by the words."""
 import re
 
 from kcoref.document import Parse, Span
+from kcoref.knowledge.lexicon import load_lexicon
 from kcoref.rewrite.gaps import RELATIONAL
 from kcoref.text.pronouns import pronoun_form
 
@@ -17,6 +18,9 @@ _FRAMES = re.compile(
     r")(?: [?.!])?"
 )
 _LONGEST = 5  # tokens
+_JOINING = ("ADP", "CCONJ", "SCONJ", "AUX", "DET")
+_OF_A_PREDICATE = ("VBN", "VBD", "JJ", "JJR", "JJS", "RB", "RP", "IN")
+_GOING_ON = ("happening", "missing", "changing", "coming")
 _LEANING = frozenset(
     "this that these those there other others else some any one ones next best more most so".split()  # noqa: SIM905
 )
@@ -43,6 +47,14 @@ def _is_a_term(parse: Parse, tokens: range) -> bool:
         return False
     edges = min(last, tokens[0] + (words[0] == "the")), last
     is_name = all(parse.words[token][0].isupper() for token in edges)
-    is_phrase = any(parse.pos[token] in ("ADP", "CCONJ", "SCONJ", "AUX") for token in tokens[1:])
-    is_passive = len(tokens) > 1 and parse.tags[last] in ("VBN", "VBD", "JJ", "JJR", "RB")
-    return is_name or not (is_phrase or is_passive or parse.lemmas[last] in RELATIONAL)
+    is_phrase = any(parse.pos[token] in _JOINING for token in tokens[1:])
+    return is_name or not (is_phrase or parse.lemmas[last] in RELATIONAL or _says(parse, tokens))
+
+
+def _says(parse: Parse, tokens: range) -> bool:
+    """As in "What is included?". The tagger takes many a rare noun for an adjective too."""
+    word = parse.lowered[tokens[-1]]
+    if word in _GOING_ON or not word[-1].isalnum():
+        return True
+    is_rare_noun = len(tokens) == 1 and len(word) > len("wrong") and word in load_lexicon().nouns
+    return parse.tags[tokens[-1]] in _OF_A_PREDICATE and not is_rare_noun
