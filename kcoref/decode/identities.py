@@ -4,7 +4,7 @@ from collections import defaultdict
 from heapq import heappop, heappush
 from typing import NamedTuple
 
-from kcoref.document import Span
+from kcoref.document import Parse, Span
 from kcoref.result import Resolution
 from kcoref.text.mentions import mention_at
 from kcoref.text.pronouns import names_nothing, pronoun_form
@@ -32,7 +32,7 @@ def identities(resolution: Resolution) -> dict[Span, Identity]:
     for cluster in resolution.clusters:
         tokens = {span: parse.token_span(span) for span in cluster}
         nouns = [span for span in cluster if not names_nothing(parse, tokens[span])]
-        names = [span for span in nouns if mention_at(parse, tokens[span]).kind == "proper"]
+        names = [span for span in nouns if _is_a_name(parse, tokens[span])]
         waiting = [(-1.0, 0, span, span) for span in names or nouns[:1]]
         while waiting:
             doubt, steps, span, source = heappop(waiting)
@@ -43,6 +43,12 @@ def identities(resolution: Resolution) -> dict[Span, Identity]:
                 ):
                     heappush(waiting, (doubt * chance, steps + 1, other, source))
     return found
+
+
+def _is_a_name(parse: Parse, tokens: Span) -> bool:
+    """The tagger often takes a speaker's label for a common noun."""
+    is_label = parse.text[slice(*parse.char_span(tokens))] == parse.speakers[tokens[0]]
+    return is_label or mention_at(parse, tokens).kind == "proper"
 
 
 def _guesses_a_voice(resolution: Resolution, *linked: Span) -> bool:

@@ -55,13 +55,18 @@ class Namer:
         """What to write for the pronoun at this token, or None if it is better left."""
         return self._name(pronoun, token, ())
 
-    def as_written(self, tokens: Span, *, plural: bool = False) -> Name:
-        """These very words, as in the middle of a sentence. `plural` adds an s."""
+    def as_written(self, tokens: Span, *, plural: bool = False, singular: bool = False) -> Name:
+        """These very words, as in the middle of a sentence, and in another number if asked."""
         words = [self._typography.mid_sentence(tokens[0], is_name=False)]
         words += [
             self._gap(t - 1, t) + self._typography.written(t)
             for t in range(tokens[0] + 1, tokens[1])
         ]
+        if singular:
+            last = tokens[1] - 1
+            written, lemma = self._parse.words[last], self._parse.lemmas[last].lower()
+            lemma = lemma.removesuffix("s") if lemma == written.lower() else lemma
+            words[-1] = words[-1].removesuffix(written[1:]) + lemma[1:]
         text = "".join(words) + "s" * (plural and not words[-1].endswith("s"))
         return Name(text, plural, False, False, (self._parse.char_span(tokens),))
 

@@ -12,6 +12,7 @@ from kcoref.knowledge.roster import third_person
 from kcoref.result import Antecedent, Pronoun, Resolution
 from kcoref.rewrite.full_names import FullNames
 from kcoref.rewrite.naming import Name, Namer
+from kcoref.text.acronyms import initials_of_names
 from kcoref.text.definitions import LONGEST_TERM, Definition, find_definitions, find_meanings
 from kcoref.text.mentions import Mention, detect_mentions, mention_at
 from kcoref.text.pronouns import pronoun_form
@@ -61,6 +62,9 @@ class References:
         self._terms = defaultdict(list)
         for kind, found in sorted(defined, key=lambda pair: pair[1]):
             self._terms[" ".join(parse.words[slice(*found.term)])].append((kind, found))
+        for token, name in initials_of_names(parse):
+            unexplained = Kind.TERM, Definition((token, token + 1), name)
+            self._terms.setdefault(parse.words[token], [unexplained])
 
     def within(self, characters: Span) -> Found:
         stretch = self._parse.token_span(characters)
@@ -83,8 +87,8 @@ class References:
         for (kind, (term, meaning)), (first, *later) in uses.items():
             if " ".join(parse.lowered[slice(*meaning)]) not in text:
                 end = first + term[1] - term[0]
-                is_plural = parse.words[end - 1] != parse.words[term[1] - 1]
-                name = self._namer.as_written(meaning, plural=is_plural)
+                longer = len(parse.words[end - 1]) - len(parse.words[term[1] - 1])
+                name = self._namer.as_written(meaning, plural=longer > 0, singular=longer < 0)
                 yield Reference(kind, (first, end), name, tuple(later))
 
     def _definition_at(self, token: int) -> tuple[Kind, Definition] | None:
@@ -92,7 +96,8 @@ class References:
         words = self._parse.words
         for size in range(min(LONGEST_TERM, len(words) - token), 0, -1):
             term = " ".join(words[token : token + size])
-            if known := self._terms.get(term) or self._terms.get(term.removesuffix("s")):
+            forms = term, term.removesuffix("s"), term + "s" * term.isupper()
+            if known := next(filter(None, map(self._terms.get, forms)), None):
                 return known[max(0, bisect_right(known, token, key=lambda k: k[1].term[0]) - 1)]
         return None
 

@@ -1,16 +1,13 @@
 """Terms that a text explains: "the Port Authority (PA)", or 'Pell Ltd (the "Shipper")'."""
 
-import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from kcoref.document import Parse, Span
+from kcoref.text.acronyms import explained_acronyms
 
-_ACRONYM = re.compile(r"[A-Z][A-Za-z&.\d]*[A-Z]\.?s?")
 _LEADS = frozenset({"the", "a", "an", "each", "this", "hereinafter", "hereafter", "or", ","})
 _LEADS |= {"referred", "to", "as", "together", "collectively"}
-_SKIPPED = frozenset({"of", "for", "and", "the", "on", "in", "to", "&", "-", "'s", ",", "/"})
-LONGEST_TERM, _LONGEST_ACRONYM = 4, 8  # words; letters
+LONGEST_TERM = 4  # words
 _LONGEST_MEANING = 30  # tokens
 _PARTY_REACH = 25  # tokens between a party's name and its term
 
@@ -23,8 +20,12 @@ class Definition(NamedTuple):
 
 
 def find_definitions(parse: Parse) -> list[Definition]:
-    brackets = (token for token, word in enumerate(parse.words) if word == "(" and token)
-    return [found for bracket in brackets for found in _at_bracket(parse, bracket)]
+    found = {(token, token + 1): words for token, words in explained_acronyms(parse)}
+    for bracket in (token for token, word in enumerate(parse.words) if word == "(" and token):
+        term = _quoted_term(parse, bracket)
+        if term and term not in found and (meaning := _defined_before(parse, bracket)):
+            found[term] = meaning
+    return sorted(map(Definition._make, found.items()))
 
 
 def find_meanings(parse: Parse) -> list[Definition]:
@@ -44,45 +45,13 @@ def find_meanings(parse: Parse) -> list[Definition]:
     return found
 
 
-def _at_bracket(parse: Parse, bracket: int) -> Iterator[Definition]:
-    words, start = parse.words, bracket + 1
-    while start < len(parse) and parse.lowered[start] in _LEADS and not words[start].isupper():
-        start += 1
-    is_quoted = words[start : start + 1] == ['"']
-    start += is_quoted
-    following = list(words[start : start + LONGEST_TERM + 1])
-    closing = '"' if is_quoted else ")"
-    if closing in following[1:]:
-        term = start, start + following.index(closing, 1)
-        meaning = _spelt_out(parse, words[start], bracket) if term[1] == start + 1 else None
-        if meaning is None and is_quoted and words[start][0].isupper():
-            meaning = _defined_before(parse, bracket)
-        if meaning:
-            yield Definition(term, meaning)
-    elif ")" in (later := list(words[start : start + 2 * _LONGEST_ACRONYM])):  # "PA (Port ...)"
-        meaning = _spelt_out(parse, words[bracket - 1], start + later.index(")"))
-        if meaning and meaning[0] == start:
-            yield Definition((bracket - 1, bracket), meaning)
-
-
-def _spelt_out(parse: Parse, acronym: str, end: int) -> Span | None:
-    """The fewest words before `end` that hold its letters in order, and begin as it does."""
-    if not _ACRONYM.fullmatch(acronym) or len(acronym) > _LONGEST_ACRONYM:
-        return None
-    letters = re.sub(r"[^a-z]", "", acronym.removesuffix("s").lower())
-    first = max(parse.sentences[parse.sentence_of[end - 1]][0], end - 2 * len(letters) - 2)
-    spans = [(start, end) for start in range(end - 1, first - 1, -1)]
-    full = [
-        [word for word in parse.lowered[slice(*span)] if word not in _SKIPPED] for span in spans
-    ]
-    for span, words in zip(spans, full, strict=True):
-        if "".join(word[0] for word in words) == letters:
-            return span
-    for span, words in zip(spans, full, strict=True):
-        rest = iter(" ".join(parse.lowered[slice(*span)]))
-        is_apt = 0 < len(words) <= len(letters) and all(word.isalpha() for word in words)
-        if is_apt and parse.lowered[span[0]][0] == letters[0] and all(c in rest for c in letters):
-            return span if words != [letters] else None
+def _quoted_term(parse: Parse, bracket: int) -> Span | None:
+    words, quote = parse.words, bracket + 1
+    while quote < len(parse) and parse.lowered[quote] in _LEADS:
+        quote += 1
+    following = list(words[quote + 1 : quote + LONGEST_TERM + 2])
+    if '"' in following[1:] and words[quote] == '"' and following[0][0].isupper():
+        return quote + 1, quote + 1 + following.index('"', 1)
     return None
 
 

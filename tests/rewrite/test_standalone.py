@@ -183,3 +183,8 @@ def test_a_speaker_is_named_only_where_the_text_says_who_it_is(linked, marked, i
     result = replace(result, links=((*cluster, 1.0),), stated=stated)
     chunk = standalone(result, "annotate", None)[1]
     assert (chunk.text, bool(chunk.unresolved)) == (expected, "[" not in expected)
+
+
+def test_a_label_names_its_speaker_whatever_its_tag():
+    result = kcoref.load().resolve("Nora: I booked the hall.\n\nSam: Thanks. I will pay you back.")
+    assert result.standalone("replace")[1].text == "Sam: Thanks. I will pay Nora back."
