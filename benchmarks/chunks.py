@@ -67,6 +67,8 @@ def count(result: kcoref.Result, path: Path) -> Counter[tuple[str, str]]:
         for kind, (_, end), name, _ in references.within(
             prose.in_prose(chunk) if prose else chunk
         ).references:
+            if not name.sources:  # a speaker whom the text never names, so the corpus cannot judge
+                continue
             source = head_of_span(parse, name.sources[0])
             is_name = "PROPN" in (parse.pos[source], tagged.pos[source]) and not name.sources[1:]
             if is_name and kind in (Kind.PRONOUN, Kind.DESCRIPTION):

@@ -7,6 +7,7 @@ from pathlib import Path
 from kcoref.errors import InputError
 from kcoref.io.files import STANDARD_INPUT, require_apart
 from kcoref.io.input_files import input_files
+from kcoref.io.journal import progress_files
 from kcoref.io.json_lines import json_objects
 
 
@@ -21,6 +22,8 @@ def input_paths(
     passed_over = {os.path.realpath(path) for path in (*own, is_earlier and output) if path}
     paths = [p for p in input_files(given) if p in named or os.path.realpath(p) not in passed_over]
     require_apart(output, [*paths, *own], "--output")
+    for progress in progress_files(output) if output else ():
+        require_apart(progress, [*paths, *own], "--output")
     if not paths:
         raise InputError("holds no input, but only files of this command's own", given[0])
     return paths

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kcoref.document import Parse, spelling
 from kcoref.knowledge.lexicon import Lexicon
-from kcoref.knowledge.roster import is_title
+from kcoref.knowledge.roster import after_titles
 from kcoref.text.mentions import Mention
 
 _JOINERS = ("-", "&", "of", "for", "de", "van", "von")
@@ -27,6 +27,7 @@ def proper_name(parse: Parse, mention: Mention, lexicon: Lexicon, *, is_person: 
     def edge(token: int, step: int) -> int:
         while 0 <= token + step < len(parse):
             joins = parse.words[token + step] in _JOINERS and not (is_person and step > 0)
+            joins |= parse.words[token + step] == "and" and step < 0 and not is_person
             if is_part(token + step):
                 token += step
             elif joins and 0 <= token + 2 * step < len(parse) and is_part(token + 2 * step):
@@ -35,10 +36,9 @@ def proper_name(parse: Parse, mention: Mention, lexicon: Lexicon, *, is_person: 
                 break
         return token
 
-    first = bare = edge(mention.head, -1)
-    last = edge(mention.head, 1)
-    for token in range(first, mention.head) if is_person else ():
-        bare = token + 1 if is_title(parse.lowered[token].rstrip("."), lexicon) else bare
+    first, last = edge(mention.head, -1), edge(mention.head, 1)
+    bare = after_titles(parse, (first, mention.head + 1), lexicon) if is_person else first
+    last += last + 1 < mention.end and last + 1 in parse.dependents(last, "nummod")  # "Apollo 11"
     titled, name = (
         parse.text[slice(*parse.char_span((start, last + 1)))] for start in (first, bare)
     )

@@ -4,6 +4,7 @@ from collections import defaultdict
 from heapq import heappop, heappush
 from typing import NamedTuple
 
+from kcoref.decode.letters import GREETINGS
 from kcoref.document import Parse, Span
 from kcoref.result import Resolution
 from kcoref.text.mentions import mention_at
@@ -11,7 +12,6 @@ from kcoref.text.pronouns import names_nothing, pronoun_form
 
 # Of the model's links from an "I", "we" or "you" to a name, on GUM's dev split, so many are right.
 _GUESSED_VOICE = 0.4
-_GREETINGS = frozenset({"dear", "hi", "hello"})
 
 
 class Identity(NamedTuple):
@@ -59,6 +59,6 @@ def _guesses_a_voice(resolution: Resolution, *linked: Span) -> bool:
         if end - start == 1 and (form := pronoun_form(parse, start)) and form.person < 3:
             voices[span] = form.person
         else:
-            is_greeted = not _GREETINGS.isdisjoint(parse.lowered[max(0, start - 1) : start + 1])
+            is_greeted = not GREETINGS.isdisjoint(parse.lowered[max(0, start - 1) : start + 1])
     is_known = not resolution.stated.isdisjoint(voices) or (is_greeted and 2 in voices.values())
     return len(voices) == 1 and not is_known

@@ -76,8 +76,10 @@ class Linker:
                     self.choices[anaphor] = _fixed_choice(known)
                     if known.is_correction and own.max() > 0:
                         self._overruled[anaphor] = int(candidates[own.argmax()])
-                if self.weigher and _only_names_it(known, anaphor):
-                    self._link_noun(anaphor, candidates, own)
+                if self.weigher and known.fact == stated_links.INTRODUCED:
+                    # In "I'm Ann", the "I" still continues whatever "I" came before.
+                    is_voice = [scores.mentions[m].kind == "pronoun" for m in candidates.tolist()]
+                    self._link_noun(anaphor, candidates, np.where(is_voice, own, -np.inf))
             elif (name := entities.required.get(anaphor)) is not None:
                 self.choices[anaphor] = Choice(name, 1.0, 1.0, True, {name: 1.0})
             elif is_pronoun:
@@ -148,12 +150,6 @@ class Linker:
         rivals = sum(share for m, share in choice.shares.items() if entities.of(m) not in own)
         is_sound = len(own) == len(couple.members) and rivals < 0.5
         return couple._replace(chance=couple.chance * (1 - rivals)) if is_sound else None
-
-
-def _only_names_it(known: FixedLink, anaphor: int) -> bool:
-    """In "I'm Ann", the "I" still continues whatever "I" came before."""
-    is_ahead = known.antecedent is not None and known.antecedent > anaphor
-    return is_ahead and known.source == stated_links.SOURCE
 
 
 def _follow_corrections(

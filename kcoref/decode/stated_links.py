@@ -1,41 +1,34 @@
 """Links that a text states outright, and that are too rare in the corpora to be learned."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
+from kcoref.decode.letters import Links, letter_links
 from kcoref.document import Parse
 from kcoref.models.shared.scores import FixedLink, Scores
 from kcoref.text.appositions import Apposition, cut_apart
 from kcoref.text.definitions import find_definitions
-from kcoref.text.mentions import head_of
-from kcoref.text.pronouns import pronoun_form
-from kcoref.text.quotes import paragraph_starts
+from kcoref.text.mentions import mention_at
 
 SOURCE = "wording"
 _SURE = 0.95  # judged, not fitted
-_CLOSINGS = frozenset(
-    {"yours", "sincerely", "regards", "thanks", "cheers", "best", "love", "truly"}
-)
-_LONGEST_CLOSING = 9  # tokens, with the name
-_LETTER = 600  # tokens in which a signature looks for its "I"
-
-Links = Iterator[tuple[int, int, str]]  # the two heads, and a fact about the second
+INTRODUCED = "is the name that is given"
 
 
 def with_stated_links(scores: Scores) -> Scores:
     parse = scores.parse
     at_head = {m.head: index for index, m in enumerate(scores.mentions) if m.kind != "list"}
+    by_key = {mention.key: index for index, mention in enumerate(scores.mentions)}
     terms, defined = {}, []
     for term, meaning in find_definitions(parse):
-        own, other = (at_head.get(head_of(parse, span)) for span in (term, meaning))
+        own, other = (by_key.get(mention_at(parse, span).key) for span in (term, meaning))
         if own is not None and other is not None:
             terms[tuple(parse.words[slice(*term)])] = scores.mentions[own].head
             defined.append(Apposition(other, own))
     links = [
         *(_uses_of_terms(parse, terms) if terms else ()),
         *_former_and_latter(parse, at_head),
+        *letter_links(parse),
         *_introductions(parse),
-        *_signatures(parse),
     ]
     fixed = {
         at_head[own]: FixedLink(at_head[other], _SURE, SOURCE, fact)
@@ -93,28 +86,4 @@ def _introductions(parse: Parse) -> Links:
         for subject in parse.dependents(verb, "nsubj"):
             owners = parse.dependents(subject, "poss") if parse.lemmas[subject] == "name" else []
             if owners or (parse.lowered[subject] == "i" and subject < verb):
-                yield (*owners, subject)[0], names[0], "is the name that is given"
-
-
-def _signatures(parse: Parse) -> Links:
-    """A name alone under "Yours," or "Best regards," is the writer's."""
-    starts = paragraph_starts(parse)
-    for start in (t for t in starts if not _CLOSINGS.isdisjoint(parse.lowered[t : t + 2])):
-        for token in range(start + 1, min(len(parse), start + _LONGEST_CLOSING)):
-            gap = parse.text[parse.offsets[token - 1][1] : parse.offsets[token][0]]
-            if "\n" in gap and parse.words[token - 1] == "," and parse.pos[token] == "PROPN":
-                while parse.deps[token] == "compound" and parse.heads[token] > token:
-                    token = parse.heads[token]
-                earlier = range(start - 1, max(-1, start - _LETTER), -1)
-                if (writer := _latest_i(parse, earlier)) is not None:
-                    yield writer, token, "has signed this"
-                break
-
-
-def _latest_i(parse: Parse, tokens: range) -> int | None:
-    for token in tokens:
-        if parse.lowered[token] in ("dear", "hi", '"'):
-            break
-        if (form := pronoun_form(parse, token)) and (form.person, form.number) == (1, "singular"):
-            return token
-    return None
+                yield (*owners, subject)[0], names[0], INTRODUCED

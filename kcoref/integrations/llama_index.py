@@ -52,7 +52,7 @@ class StandaloneQuestion(BaseQueryTransform):
 
     def _run(self, query_bundle: QueryBundle, metadata: dict[str, Any]) -> QueryBundle:
         remembered = () if self._memory is None else self._memory.get()
-        history = metadata.get("chat_history", remembered)
+        history = metadata.get("chat_history", remembered) or ()
         said = [(message.role.value, message.content or "") for message in history]
         question = "user", query_bundle.query_str
         said += [question] * (said[-1:] != [question])  # a memory may hold it already

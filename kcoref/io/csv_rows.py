@@ -1,28 +1,32 @@
 """The rows of a CSV or TSV file, under their headings."""
 
 import csv
+import re
 from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
 
 from kcoref.errors import InputError
+from kcoref.io.files import NOT_UTF8, has_stray_bytes
 
 Lines = Iterator[tuple[int, str]]
 Fields = Iterator[tuple[int, dict[str, Any] | str]]  # a record's first line; it, or its fault
 
 _SEPARATORS = ",;\t|"
-_MOST_TITLE_LINES = 50
+_MOST_TITLE_LINES, _MOST_HEADER_LINES = 50, 10
+_OPEN_CELL = re.compile(r'(?:^|[,;\t|]) ?"[^"]*$')
 
 
 def csv_rows(lines: Lines, text_field: str, longest_cell: int) -> Fields:
     """The header is the first line that has the text's column and fits the row under it."""
     csv.field_size_limit(max(csv.field_size_limit(), longest_cell))
     head = list(islice(lines, _MOST_TITLE_LINES))
+    wanted = {text_field.lower(), "document" if text_field == "text" else text_field.lower()}
     headers = [
         (above, separator, header)
-        for above, (_, line) in enumerate(head, 1)
+        for above, line in _header_lines(head)
         for separator in sorted(_SEPARATORS, key=line.count, reverse=True)
-        if text_field.lower() in map(str.lower, header := _cells(line, separator))
+        if not wanted.isdisjoint(map(str.lower, header := _cells(line, separator)))
     ]
     fitting = [found for found in headers if _fits_next_row(head, *found)]
     for above, separator, header in (fitting or headers)[:1]:
@@ -39,6 +43,15 @@ def csv_rows(lines: Lines, text_field: str, longest_cell: int) -> Fields:
     )
 
 
+def _header_lines(head: list[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """Each line and its place from 1. A quoted heading with a line break takes the next ones."""
+    for first, (_, line) in enumerate(head):
+        own = [line for _, line in head[first : first + _MOST_HEADER_LINES]]
+        whole = (n for n in range(1, len(own) + 1) if "".join(own[:n]).count('"') % 2 == 0)
+        size = next(whole, 1) if _OPEN_CELL.search(line) else 1
+        yield first + size, "".join(own[:size])
+
+
 def _fits_next_row(
     head: list[tuple[int, str]], above: int, separator: str, header: list[str]
 ) -> bool:
@@ -49,7 +62,8 @@ def _fits_next_row(
 
 
 def _cells(line: str, separator: str) -> list[str]:
-    cells = next(csv.reader([line.strip("\ufeff\r\n")], delimiter=separator, skipinitialspace=True))
+    lines = line.strip("\ufeff\r\n").splitlines(keepends=True) or [""]
+    cells = next(csv.reader(lines, delimiter=separator, skipinitialspace=True))
     return [cell.strip() for cell in cells]
 
 
@@ -67,7 +81,8 @@ def _rows(lines: Lines, header: list[str], separator: str, *, spaced: bool) -> F
         try:
             cells = next(rows)
             widths = {line.count("\t") + 1 for _, line in taken}
-            if separator == "\t" and len(taken) > 1 and widths == {len(header)}:
+            holds_rows = min(widths) > 1 and any("\t" in c and "\n" in c for c in cells)
+            if separator == "\t" and len(taken) > 1 and (widths == {len(header)} or holds_rows):
                 raise csv.Error  # whole rows, between two marks that are text
         except StopIteration:
             return
@@ -84,6 +99,9 @@ def _rows(lines: Lines, header: list[str], separator: str, *, spaced: bool) -> F
 
 def _fields(number: int, cells: list[str], header: list[str]) -> Fields:
     if not "".join(cells).strip() or [cell.strip("\ufeff ") for cell in cells] == header:
+        return
+    if has_stray_bytes("".join([*header, *cells])):
+        yield number, f"{NOT_UTF8}, or give --encoding"
         return
     if "".join(cells[len(header) :]).strip():
         yield (

@@ -16,16 +16,27 @@ CODE = frozenset({"code", "kbd", "samp", "tt", "var"})
 HIDDEN = frozenset("math pre rp rt script style sup svg template textarea title xmp".split())  # noqa: SIM905
 INLINE = frozenset(
     "a abbr b bdi bdo big cite data del dfn em font i img ins mark nobr q ruby s small span "  # noqa: SIM905
-    "strike strong sub sup time u wbr rp rt math svg".split()
+    "strike strong sub sup time u wbr rp rt math svg acronym label output".split()
 )
 _ENDED_BY_BLOCKS = CODE | {"rp", "rt", "sup"}
+_PHP = re.compile(r"<\?(?:php|=).*?(?:\?>|\Z)", re.DOTALL)
+_RAISED = re.compile(r"(?<=\d)<sup>(st|nd|rd|th|-?\d{1,3})</sup>", re.IGNORECASE)  # is no footnote
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _NOT_AS_WRITTEN = re.compile(r"&(?:#\d{1,8}|#[xX][\da-fA-F]{1,8}|[a-zA-Z]\w{1,31});?|\s{2,}|[\r\n]")
 
 
 def in_place_of(tag: str) -> str:
     if tag in ("td", "th"):
         return NEXT_CELL
-    return "" if tag in INLINE or tag in CODE else "\n" if tag == "br" else BREAK
+    is_inline = tag in INLINE or tag in CODE or ":" in tag  # as Word marks a place or a date
+    return "" if is_inline else "\n" if tag == "br" else BREAK
+
+
+def left_of(tag: str, text: str, start: int) -> str:
+    """What is read in place of a whole element of code, or a hidden one."""
+    if raised := _RAISED.match(text, start):
+        return raised[1].translate(_SUPERSCRIPTS)
+    return LITERAL if tag in CODE else in_place_of(tag)
 
 
 class _Events(HTMLParser):
@@ -60,6 +71,13 @@ class _Events(HTMLParser):
 
     handle_decl = handle_pi = unknown_decl = handle_comment  # type: ignore[assignment]
 
+    def parse_pi(self, i: int) -> int:
+        """PHP may hold a ">"."""
+        if found := _PHP.match(self.rawdata, i):
+            self._add("other")
+            return found.end()
+        return super().parse_pi(i)
+
     def parse_marked_section(self, i: int, report: int = 1) -> int:
         return self.parse_bogus_comment(i)  # as browsers do; the inherited one may raise
 
@@ -79,7 +97,7 @@ def html_replacements(text: str) -> Iterator[Replacement]:
             )
             if not depth or is_left_open:
                 last = start if is_left_open else end
-                yield since, last, LITERAL if skipped in CODE else in_place_of(skipped)
+                yield since, last, left_of(skipped, text, since)
                 if is_left_open:
                     yield start, end, in_place_of(tag)
                 skipped = ""

@@ -25,6 +25,10 @@ Item = TypeVar("Item")
 _DIGEST = 16  # characters
 
 
+def progress_files(output: Path) -> tuple[Path, ...]:
+    return tuple(output.parent / f"{output.name}.{end}" for end in ("partial", "earlier.partial"))
+
+
 class Outcome(bytes, Enum):
     GOOD = b" "
     FAILED = b"!"
@@ -53,8 +57,7 @@ class Journal:
     def __init__(self, path: Path, settings: str) -> None:
         self.kept = self.kept_failures = self.forgotten = self.resumed = 0
         self._path, self._settings = destination(path), settings
-        self._partial = self._path.with_name(f"{self._path.name}.partial")
-        self._earlier = self._path.with_name(f"{self._path.name}.earlier.partial")
+        self._partial, self._earlier = progress_files(self._path)
         self._end: int | None = 0  # of what is kept, until the rest has been cut off
         self._retried: list[int] = []  # the places of the unsettled lines that are still to come
         self._settled: dict[int, bytes] = {}

@@ -18,15 +18,27 @@ from kcoref.io.html_markup import (
     NEXT_CELL,
     html_replacements,
     in_place_of,
+    left_of,
 )
 from kcoref.prose import Replacement
 
 _FRONT_MATTER = re.compile(
     r"\A\ufeff?(---|\+\+\+)[ \t]*\r?\n"
-    r"(?=\s*(?:#.*\n\s*)*(?:[\"\w. -]+[:=]|\[))"  # a key, for "---" may also be a rule
+    r"(?=\s*(?:#.*\n\s*)*(?:[\"'$@\w. -]+[:=]|\[))"  # a key, for "---" may also be a rule
     r"(?s:.*?)^(\1|\.\.\.)[ \t]*\r?$",
     re.MULTILINE,
 )
+# Not CommonMark, but common: mathematics, template tags and wiki links.
+_FOREIGN_INLINE = re.compile(
+    r"\$\$[^$]{1,2000}\$\$|\$(?=[^\s\d])[^$\n]{1,200}(?<=\S)\$(?!\d)"
+    r"|\{%[^%]{1,500}%\}|\{\{[^{}]{1,500}\}\}|\[\[[^\[\]]{1,200}\]\](?![(\[])"
+)
+# These go on past a blank line, where the parser ends their block.
+_VERBATIM = {
+    "html_block": r"<(pre|script|style|textarea)\b.{0,20000}?</\1\s*>|<!--.{0,20000}?-->",
+    "inline": r"^\$\$.{1,2000}?\$\$|^\{%-? *(highlight|raw|comment)\b.{1,20000}?\bend\1 *-?%\}",
+}
+_OPENING = re.compile(r"<(?:pre|script|style|textarea|!--)|\$\$|\{%", re.IGNORECASE)
 _LABEL = "\0label"
 _LINE_END = re.compile(r"\r\n?|\n")
 _TAG = re.compile(r"<(/?)([a-zA-Z][\w-]*)")
@@ -37,13 +49,14 @@ def markdown_replacements(text: str) -> tuple[list[Replacement], list[Span], lis
     skipped = found.end() if (found := _FRONT_MATTER.match(text)) else int(text[:1] == "\ufeff")
     lines = [skipped, *(end.end() for end in _LINE_END.finditer(text, skipped)), len(text)]
     references: dict[str, Any] = {}
-    replacements, raw_html, labels, done = [], [], [], 0
+    replacements, raw_html, labels, done, verbatim_end = [], [], [], 0, 0
     tokens = _parser().parse(text[skipped:], references)
     for above, token in zip([None, *tokens], tokens, strict=False):
         if token.type not in ("inline", "html_block") or not token.map:
             continue
         ends_line = above is not None and above.type == "paragraph_open"
         spans = list(_located(token, text, lines, done, ends_line=ends_line))
+        spans, verbatim_end = _outside_verbatim(text, spans, token.type, verbatim_end)
         if not spans:
             continue
         start, end = spans[0][0], spans[-1][1]
@@ -67,6 +80,18 @@ def markdown_replacements(text: str) -> tuple[list[Replacement], list[Span], lis
         ]
         done = end
     return [*replacements, (done, len(text), BREAK)], raw_html, labels
+
+
+def _outside_verbatim(text: str, lines: list[Span], kind: str, end: int) -> tuple[list[Span], int]:
+    """A block's lines from `end` up to where a verbatim part opens, and where that one ends."""
+    lines = [line for line in lines if line[0] >= end]
+    verbatim, closed = re.compile(_VERBATIM[kind], re.DOTALL | re.IGNORECASE | re.MULTILINE), 0
+    for opening in _OPENING.finditer(text, lines[0][0], lines[-1][1]) if lines else ():
+        at = opening.start()
+        found = verbatim.match(text, at) if at >= closed else None
+        if found and (closed := found.end()) >= lines[-1][1]:
+            return [(first, min(last, at)) for first, last in lines if first < at], closed
+    return lines, end
 
 
 def _located(
@@ -96,7 +121,7 @@ def _inline(block: str, references: dict[str, Any]) -> Iterator[Replacement]:
         name = tag[2].lower() if tag else ""
         if skipped:
             if tag and tag[1] and name == skipped:
-                yield since, end, LITERAL if skipped in CODE else ""
+                yield since, end, left_of(skipped, block, since).strip()
                 skipped = ""
         elif tag and not tag[1] and name in CODE | HIDDEN:
             skipped, since = name, start
@@ -129,6 +154,14 @@ def _noting_spans(name: str, rule: Callable[..., bool], state: Any, silent: bool
     return True
 
 
+def _foreign_inline(state: Any, silent: bool) -> bool:
+    if found := _FOREIGN_INLINE.match(state.src, state.pos, state.posMax):
+        if not silent:
+            state.push("code_inline", "code", 0)
+        state.pos = found.end()
+    return bool(found)
+
+
 @cache
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -136,6 +169,7 @@ def _parser() -> MarkdownIt:
     parser.core.ruler.enableOnly(["normalize", "block"])
     parser.inline.ruler2.disable("fragments_join")
     rules = parser.inline.ruler
+    rules.before("link", "foreign", _foreign_inline)
     for name, rule in zip(rules.get_active_rules(), rules.getRules(""), strict=True):
         if name not in ("text", "newline"):
             rules.at(name, partial(_noting_spans, name, rule))

@@ -50,7 +50,8 @@ def are_chunks(value: Any) -> bool:
 
 def _are_sentences(value: Any, record: Mapping[str, Any]) -> bool:
     has_text = record.get("text") is not None or record.get("document") is not None
-    return not has_text or _each(value, lambda words: _each(words, lambda w: isinstance(w, str)))
+    are_words = _each(value, lambda words: _each(words, lambda word: isinstance(word, str)))
+    return not has_text or (are_words and any(value))
 
 
 _SHAPES: dict[str, Callable[[Any, Mapping[str, Any]], bool]] = {

@@ -69,7 +69,7 @@ class Reading:
             return
         is_by_line, found = True, _json_lines(lines)
         if format is Format.CSV:
-            found = csv_rows(sound_lines(lines), self.text_field, LONGEST_LINE)
+            found = csv_rows(_short_lines(lines), self.text_field, LONGEST_LINE)
         elif first := next((numbered for numbered in lines if bare(numbered[1])), None):
             is_by_line, lines = not _opens_json_file(first[1], path), chain([first], lines)
             found = (
@@ -146,6 +146,13 @@ def sound_lines(lines: Lines, path: Path | None = None) -> Lines:
     for number, line in lines:
         if fault := line_fault(line):
             raise InputError(fault, path, number)
+        yield number, line
+
+
+def _short_lines(lines: Lines) -> Lines:
+    for number, line in lines:
+        if len(line) > LONGEST_LINE:
+            raise InputError(_LINE_TOO_LONG, None, number)
         yield number, line
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from kcoref.document import Parse, Person, spelling
-from kcoref.knowledge.lexicon import Lexicon
+from kcoref.knowledge.lexicon import Lexicon, load_lexicon
 from kcoref.knowledge.roster import Occurrence, Roster
 from kcoref.text.pronouns import pronoun_form
 from kcoref.text.quotes import Quote, find_quotes
@@ -36,6 +36,15 @@ def cast_of(parse: Parse, names: Sequence[Person], lexicon: Lexicon) -> Cast | N
     occurrences = roster.occurrences(parse)
     voices = dict(_voices(parse, speakers, occurrences)) if speakers else {}
     return Cast(parse, occurrences, voices, speakers) if occurrences or voices else None
+
+
+def unnamed_voices(parse: Parse, names: Sequence[Person]) -> dict[int, Person]:
+    """The token of each I, me and my of a given speaker whose name is not in the text."""
+    cast = cast_of(parse, names, load_lexicon()) if parse.turns else None
+    if cast is None:
+        return {}
+    named = {found.person for found in cast.occurrences}
+    return {token: person for token, person in cast.voices.items() if person not in named}
 
 
 def _voices(

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from kcoref.document import Parse, Person, spelling
+from kcoref.document import Parse, Person, Span, spelling
 from kcoref.knowledge.kinds import Kinds
 from kcoref.knowledge.lexicon import HUMAN, Lexicon
 from kcoref.text.mentions import Mention, head_of
@@ -40,6 +40,13 @@ def third_person(parse: Parse, token: int) -> str:
 
 def is_title(word: str, lexicon: Lexicon) -> bool:
     return word in _TITLES or (lexicon.nouns.get(word) in HUMAN and word not in lexicon.first_names)
+
+
+def after_titles(parse: Parse, name: Span, lexicon: Lexicon) -> int:
+    """The token where a person's own name starts. In "King Jr.", the King is no title."""
+    last = name[1] - 1 - (parse.lowered[name[1] - 1].rstrip(".") in _SUFFIXES)
+    titles = [t for t in range(name[0], last) if is_title(parse.lowered[t].rstrip("."), lexicon)]
+    return titles[-1] + 1 if titles else name[0]
 
 
 class Roster:

@@ -6,9 +6,13 @@ from dataclasses import replace
 from kcoref.document import Document, Turn
 from kcoref.knowledge.lexicon import HUMAN, Lexicon
 
+_TIME = r"[\[(]?\d\d?:\d\d(?::\d\d)?[\])]? "
+_WORD = r"[\w.'’-]{0,24}"
+_ROLE = r"(?:, [A-Z][\w &.,-]{1,40}| \([\w &.,-]{1,40}\))"
+# After a time, a handle in lower case is a label too.
 _LABEL = re.compile(
-    r"(?:^|(?<=\r))[ \t]*(?:[\[(]?\d\d?:\d\d(?::\d\d)?[\])]? )?"
-    r"([A-Z][\w.'’-]{0,24}(?: [A-Z\d][\w.'’-]{0,24}){0,3}):[ \t]+(?=\S)",
+    rf"(?:^|(?<=\r))[ \t]*(?:{_TIME}|(?=[A-Z]))([A-Za-z]{_WORD}(?: [A-Z\d]{_WORD}){{0,3}}){_ROLE}?"
+    r":[ \t]+(?=\S)",
     re.MULTILINE,
 )
 _HEADINGS = frozenset(

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from kcoref.document import Parse, Span
 from kcoref.knowledge.kinds import Kinds
 from kcoref.knowledge.lexicon import HUMAN, load_lexicon
-from kcoref.knowledge.roster import is_title, third_person
+from kcoref.knowledge.roster import after_titles, third_person
 from kcoref.text.mentions import Mention, mention_at
 
 _LONGEST = 5  # words
@@ -46,9 +46,8 @@ class FullNames:
             or (parse.words[start - 1].istitle() and parse.deps[start - 1] in ("compound", "amod"))
         ):
             start -= 1
-        for token in range(start, mention.head) if self._kinds.of(parse, mention) in HUMAN else ():
-            is_a_title = is_title(parse.lowered[token].rstrip("."), self._kinds.lexicon)
-            start = token + 1 if is_a_title else start
+        if self._kinds.of(parse, mention) in HUMAN:
+            start = after_titles(parse, (start, mention.head + 1), self._kinds.lexicon)
         return start, mention.head + 1
 
     def of(self, mention: Mention, entity: int) -> Span | None:

@@ -93,7 +93,11 @@ def _single(parse: Parse, tokens: Span) -> Phrase | None:
     plural = _is_plural(parse, core[0], head)
     # "Pupils who cheat" are not all pupils.
     narrowed = not complement and stop < end and parse.pos[stop] != "PUNCT" and not proper
-    words = _definite(parse, _balanced(parse, [*core, *complement]), head, narrowed)
+    own = _balanced(parse, [*core, *complement])
+    spelling = "".join(parse.words[token] for token in own)
+    if spelling.count("(") != spelling.count(")"):
+        return None
+    words = _definite(parse, own, head, narrowed)
     return Phrase(tuple(words), plural, proper)
 
 
@@ -219,10 +223,13 @@ def _complement(parse: Parse, rest: Span, proper: bool) -> list[int]:
 
 def _balanced(parse: Parse, tokens: list[int]) -> list[int]:
     """Drops quotation marks and brackets whose partners were cut off."""
-    words = [parse.words[token] for token in tokens]
-    stray = {'"'} if words.count('"') % 2 else set()
+    for token in [t for t in tokens if "(" in parse.words[t][1:]]:  # the "401(k" of "401(k)"
+        if parse.words[token + 1 : token + 2] == [")"]:
+            tokens = sorted({*tokens, token + 1})
+    spelling = "".join(parse.words[token] for token in tokens)
+    stray = {'"'} if spelling.count('"') % 2 else set()
     for pair in ("()", "[]"):
-        stray |= set(pair) if words.count(pair[0]) != words.count(pair[1]) else set()
+        stray |= set(pair) if spelling.count(pair[0]) != spelling.count(pair[1]) else set()
     return [token for token in tokens if parse.words[token] not in stray] or tokens
 
 

@@ -86,10 +86,16 @@ class Placer:
         meaning = parse.token_span(reference.name.sources[0])[0]
         has_the = meaning > 0 and parse.lowered[meaning - 1] == "the"
         is_head = parse.deps[end - 1] not in ("compound", "amod", "nmod")
+        is_head &= parse.words[end : end + 1] != ["-"]  # "FDA-approved"
         if article in ("a", "an"):
             start, text = start - 1, with_indefinite_article(text)
         elif article == "the" and is_head and not has_the and not is_acronym:
             start -= 1
-        elif has_the and is_head and not parse.dependents(end - 1, "det", "poss", "amod"):
+        elif (
+            has_the
+            and is_head
+            and article != "the"
+            and not parse.dependents(end - 1, "det", "poss", "amod")
+        ):
             text = f"the {text}"
         yield self.in_place((start, end), text, reference)

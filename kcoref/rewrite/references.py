@@ -1,19 +1,19 @@
 """The references in a stretch of text that point outside it, and the names that they need."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
 from kcoref.decode.identities import Identity, identities
 from kcoref.document import Span
+from kcoref.knowledge.cast import unnamed_voices
 from kcoref.knowledge.roster import third_person
 from kcoref.result import Antecedent, Pronoun, Resolution
 from kcoref.rewrite.full_names import FullNames
 from kcoref.rewrite.naming import Name, Namer
-from kcoref.text.acronyms import initials_of_names
-from kcoref.text.definitions import LONGEST_TERM, Definition, find_definitions, find_meanings
+from kcoref.rewrite.terms import Terms
 from kcoref.text.mentions import Mention, detect_mentions, mention_at
 from kcoref.text.pronouns import pronoun_form
 
@@ -57,49 +57,34 @@ class References:
         numbered = ((m.head, n, m) for n, group in enumerate(self.groups) for m in group)
         self._by_head = sorted(numbered)
         self.full_names = FullNames(parse, self.groups, result.corrected)
-        defined = [(Kind.TERM, found) for found in find_definitions(parse)]
-        defined += [(Kind.GLOSSED_TERM, found) for found in find_meanings(parse)]
-        self._terms = defaultdict(list)
-        for kind, found in sorted(defined, key=lambda pair: pair[1]):
-            self._terms[" ".join(parse.words[slice(*found.term)])].append((kind, found))
-        for token, name in initials_of_names(parse):
-            unexplained = Kind.TERM, Definition((token, token + 1), name)
-            self._terms.setdefault(parse.words[token], [unexplained])
+        self._terms, self._corrected = Terms(parse, result.corrected), result.corrected
+        self._voices = unnamed_voices(parse, result.people)
 
     def within(self, characters: Span) -> Found:
         stretch = self._parse.token_span(characters)
-        found, members = Found(list(self._term_references(stretch)), []), defaultdict(list)
+        found, members = self._of_terms(stretch), defaultdict(list)
         terms = {token for reference in found.references for token in range(*reference.tokens)}
+        terms.update(t for span in found.unresolved for t in range(*self._parse.token_span(span)))
         first, last = (bisect_left(self._by_head, (edge,)) for edge in stretch)
         for _, number, mention in self._by_head[first:last]:
             members[number].append(mention)
         for number, mentions in members.items():
-            if terms.isdisjoint(mention.head for mention in mentions):
+            heads = [mention.head for mention in mentions]
+            if terms.isdisjoint(heads) and self._terms.defining.isdisjoint(heads):
                 self._add_entity(found, number, mentions, characters)
         return Found(sorted(found.references, key=lambda r: r.tokens), sorted(found.unresolved))
 
-    def _term_references(self, stretch: Span) -> Iterator[Reference]:
-        parse, uses = self._parse, defaultdict(list)
-        text = " ".join(parse.lowered[slice(*stretch)])
-        for token in range(*stretch) if self._terms else ():
-            if found := self._definition_at(token):
-                uses[found].append(token)
-        for (kind, (term, meaning)), (first, *later) in uses.items():
-            if " ".join(parse.lowered[slice(*meaning)]) not in text:
-                end = first + term[1] - term[0]
-                longer = len(parse.words[end - 1]) - len(parse.words[term[1] - 1])
-                name = self._namer.as_written(meaning, plural=longer > 0, singular=longer < 0)
-                yield Reference(kind, (first, end), name, tuple(later))
-
-    def _definition_at(self, token: int) -> tuple[Kind, Definition] | None:
-        """Of the longest term that starts here: the latest so far, or else the first."""
-        words = self._parse.words
-        for size in range(min(LONGEST_TERM, len(words) - token), 0, -1):
-            term = " ".join(words[token : token + size])
-            forms = term, term.removesuffix("s"), term + "s" * term.isupper()
-            if known := next(filter(None, map(self._terms.get, forms)), None):
-                return known[max(0, bisect_right(known, token, key=lambda k: k[1].term[0]) - 1)]
-        return None
+    def _of_terms(self, stretch: Span) -> Found:
+        parse, found = self._parse, Found([], [])
+        for tokens, later, (term, meaning, is_glossed) in self._terms.unexplained_in(stretch):
+            if meaning is None:
+                found.unresolved.append(parse.char_span(tokens))
+                continue
+            longer = len(parse.words[tokens[1] - 1]) - len(parse.words[term[1] - 1])
+            name = self._namer.as_written(meaning, plural=longer > 0, singular=longer < 0)
+            kind = Kind.GLOSSED_TERM if is_glossed else Kind.TERM
+            found.references.append(Reference(kind, tokens, name, later))
+        return found
 
     def _add_entity(self, found: Found, number: int, own: Sequence[Mention], chunk: Span) -> None:
         """Only the first reference needs the name."""
@@ -135,6 +120,11 @@ class References:
         parse, span = self._parse, self._parse.char_span(mention.span)
         if pronoun := self._pronouns.get(span):
             kind, tokens, sources = Kind.PRONOUN, mention.span, self._sources_of(pronoun)
+            if mention.head in self._voices and not sources and span not in self._corrected:
+                given = Name(self._voices[mention.head].name, False, False, False, ())
+                return Reference(kind, tokens, given)
+        elif mention.kind == "list":
+            return None
         elif (identity := self._identities.get(span)) and self._tells_more(identity, first, said):
             kind, tokens = Kind.DESCRIPTION, (mention.start, mention.head + 1)
             sources = [identity.span] if identity.chance >= SURE else []

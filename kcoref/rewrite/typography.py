@@ -141,9 +141,10 @@ class Typography:
 
 
 def capitalised(name: str) -> str:
-    """With a capital first, unless the first word has its own pattern, like "iPhone"."""
+    """With a capital first, unless the first word has its own pattern, like "iPhone" or a URL."""
     first = name.split(" ", 1)[0]
-    return name[:1].title() + name[1:] if first == first.lower() else name
+    is_address = re.search(r"://|\w[@.]\w\w", first)
+    return name[:1].title() + name[1:] if first == first.lower() and not is_address else name
 
 
 def with_indefinite_article(noun: str) -> str:

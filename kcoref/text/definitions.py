@@ -6,7 +6,8 @@ from kcoref.document import Parse, Span
 from kcoref.text.acronyms import explained_acronyms
 
 _LEADS = frozenset({"the", "a", "an", "each", "this", "hereinafter", "hereafter", "or", ","})
-_LEADS |= {"referred", "to", "as", "together", "collectively"}
+_JOINTLY = frozenset({"together", "collectively", "jointly"})
+_LEADS |= {"referred", "to", "as", *_JOINTLY}
 LONGEST_TERM = 4  # words
 _LONGEST_MEANING = 30  # tokens
 _PARTY_REACH = 25  # tokens between a party's name and its term
@@ -21,11 +22,16 @@ class Definition(NamedTuple):
 
 def find_definitions(parse: Parse) -> list[Definition]:
     found = {(token, token + 1): words for token, words in explained_acronyms(parse)}
-    for bracket in (token for token, word in enumerate(parse.words) if word == "(" and token):
-        term = _quoted_term(parse, bracket)
-        if term and term not in found and (meaning := _defined_before(parse, bracket)):
+    for bracket, term in quoted_terms(parse):
+        if term not in found and (meaning := _defined_before(parse, bracket, term)):
             found[term] = meaning
     return sorted(map(Definition._make, found.items()))
+
+
+def quoted_terms(parse: Parse) -> list[tuple[int, Span]]:
+    """Each with the bracket that it stands in, whether or not its meaning can be found."""
+    brackets = (token for token, word in enumerate(parse.words) if word == "(" and token)
+    return [(bracket, term) for bracket in brackets if (term := _quoted_term(parse, bracket))]
 
 
 def find_meanings(parse: Parse) -> list[Definition]:
@@ -55,7 +61,7 @@ def _quoted_term(parse: Parse, bracket: int) -> Span | None:
     return None
 
 
-def _defined_before(parse: Parse, bracket: int) -> Span | None:
+def _defined_before(parse: Parse, bracket: int, term: Span) -> Span | None:
     """The name or noun that the bracket follows. An ", a company in Leeds" may come between."""
     first = max(parse.sentences[parse.sentence_of[bracket - 1]][0], bracket - _PARTY_REACH)
     end = bracket
@@ -66,15 +72,34 @@ def _defined_before(parse: Parse, bracket: int) -> Span | None:
         if is_aside and parse.pos[token - 1] == "PROPN":
             end = token
             break
-    start = end - 1
-    if parse.pos[start] not in ("PROPN", "NOUN"):
+    if parse.pos[end - 1] not in ("PROPN", "NOUN", "NUM"):
         return None
-    while start > first and (
-        parse.pos[start - 1] == "PROPN"
-        or parse.deps[start - 1] in ("compound", "amod")
-        or parse.words[start - 1] == "&"
-        or (parse.words[start - 1] == "," and parse.lowered[start].rstrip(".") in ("inc", "llc"))
-    ):
-        start -= 1
-    is_part = start > 0 and parse.lowered[start - 1] in ("at", "in", "on", "of")  # of an address
-    return None if is_part else (start, end)
+    is_joint = not _JOINTLY.isdisjoint(parse.lowered[bracket : term[0]])
+    starts = _starts_of_name(parse, range(first, end), is_joint=is_joint)
+    before = parse.lowered[starts[-1] - 1] if starts[-1] else ""
+    if before == "between" and not is_joint:  # its last "and" parts the two parties
+        return next((s for s in starts if parse.words[s - 1] == "and"), starts[-1]), end
+    is_date = before == "on" and parse.pos[end - 1] == "NUM"
+    is_listed = before == "," and parse.pos[starts[-1] - 2] == "PROPN"
+    is_part = is_listed or before in ("at", "in", "on", "of") or (is_joint and before == "and")
+    return None if is_part and not is_date else (starts[-1], end)
+
+
+def _starts_of_name(parse: Parse, tokens: range, *, is_joint: bool) -> list[int]:
+    """Where the name that ends these tokens may start, from the nearest place to the farthest."""
+    starts = [tokens[-1]]
+    while (start := starts[-1]) > tokens[0]:
+        word, pos = parse.lowered[start - 1], parse.pos[start - 1]
+        follows_a_name = start - 1 > tokens[0] and parse.pos[start - 2] in ("PROPN", "NUM")
+        is_suffix = parse.lowered[start].rstrip(".") in ("inc", "llc", "ltd")
+        joins = word in ("&", "and", "of", "for") and parse.words[start][0].isupper()
+        joins |= word == "," and (
+            is_joint or is_suffix or parse.pos[start] == "NUM" == parse.pos[start - 2]
+        )
+        if pos in ("PROPN", "NUM") or parse.deps[start - 1] in ("compound", "amod"):
+            starts.append(start - 1)
+        elif joins and follows_a_name:
+            starts.append(start - 2)
+        else:
+            break
+    return starts

@@ -19,6 +19,11 @@ _ENGLISH = frozenset(
     "where while why without year years yes yet".split()
 )
 _OFTEN_ENGLISH = re.compile(r"is|was|of|to|for|at|by|be|her|my|or|as|in|one|[a-z]{2,}(ed|ing|ly)")
+# Of the languages that also have "her", "is", "at" or "for".
+_NEIGHBOURS = frozenset(
+    "og er jeg ikke det hun han til på som der das ist und nicht sie ich ein eine wir auf "  # noqa: SIM905
+    "het een niet zijn ik hij zij voor naar ook maar dat".split()
+)
 _CONTRACTION = re.compile(r"[a-z]n['’]t\b")
 _WORD = re.compile(r"[^\W\d_]+")
 _FEWEST_LETTERS = 12
@@ -31,12 +36,14 @@ def foreign_paragraphs(text: str) -> Iterator[Span]:
 
 def _is_foreign(paragraph: str) -> bool:
     words = _WORD.findall(paragraph)
-    signs = (
-        12 if w in _ENGLISH else 4 * bool(_OFTEN_ENGLISH.fullmatch(w))
-        for w in map(str.lower, words)
-    )
+    lowered = list(map(str.lower, words))
+    signs = 12 * sum(word in _ENGLISH for word in lowered)
+    if _NEIGHBOURS.isdisjoint(lowered):
+        signs += 4 * sum(map(bool, map(_OFTEN_ENGLISH.fullmatch, lowered))) + 8 * lowered.count(
+            "her"
+        )
     # This spares most texts the loading of the identifier, which takes 80 MB.
-    if sum(signs) + 12 * len(_CONTRACTION.findall(paragraph)) >= len(words):
+    if signs + 12 * len(_CONTRACTION.findall(paragraph)) >= len(words):
         return False
     # Names are foreign in English too.
     plain = " ".join(word for word in words if not word.istitle()).lower()

@@ -41,6 +41,11 @@ _UNREADABLE = {
 _LEVELLED = _QUOTES | _UNREADABLE
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")  # in text copied from a terminal
 PARAGRAPH_BREAK = re.compile(r"(?:\r\n|\n|\r(?!\n))[^\S\r\n]*[\r\n]\s*|\u2029")
+# A line of a signature, an address or a form. Wrapped prose has longer ones.
+_NAME_LINE = re.compile(
+    r"(?<![^\r\n])(?=[^\r\n]{1,40}[\r\n])[ \t]*[A-Z][\w.'-]*:?"
+    r"(?:[ \t]+(?:(?:of|and|for|&)[ \t]+)?[A-Z][\w.'-]*){0,4}(?<=\w)[ \t]*[\r\n]+(?=[ \t]*[A-Z])"
+)
 _CUTS = (re.compile(r"(?s:.*)(?:[a-z][.!?][\"')]* |[。！？])"), re.compile(r"(?s:.*) "))
 _LOADED: dict[tuple[str, bool], tuple["Pipeline", WordForms]] = {}
 _LOADING = Lock()
@@ -146,7 +151,7 @@ class Parser:
 
     def _cut(self, text: str, document: Document) -> Iterator[str]:
         """Paragraphs with single spaces; long ones are cut after a sentence, else a word."""
-        breaks = {match.end() for match in PARAGRAPH_BREAK.finditer(text)}
+        breaks = {m.end() for edge in (PARAGRAPH_BREAK, _NAME_LINE) for m in edge.finditer(text)}
         edges = sorted({0, len(text), *breaks, *(turn.span[0] for turn in document.turns)})
         for first, last in zip(edges, edges[1:], strict=False):
             paragraph, start = " ".join(self._runs.findall(text, first, last)), 0

@@ -133,3 +133,10 @@ def test_a_full_disk_stops_a_table_with_a_message(folder):
     done = subprocess.run([sys.executable, "-B", "-c", program], capture_output=True, text=True)
     assert (done.returncode, "cannot be written" in done.stderr.splitlines()[-1]) == (1, True)
     assert [path.name for path in folder.iterdir()] == ["in"]
+
+
+@pytest.mark.parametrize("name", ["job.partial", "job.earlier.partial"])
+def test_an_input_named_like_the_progress_is_kept(kcoref_command, folder, name):
+    (folder / name).write_text("Ida left.")
+    assert "is both input" in kcoref_command("resolve", name, "--output", "job").status
+    assert (folder / name).read_text() == "Ida left."

@@ -129,3 +129,22 @@ def test_loops_of_links_end(tmp_path):
     (tmp_path / "up").symlink_to(tmp_path)
     (tmp_path / "self.txt").symlink_to("self.txt")
     assert [record.request["markup"] for record in read_records([tmp_path])] == ["markdown"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "texts"),
+    [
+        ("a.tsv", b'id\ttext\tx\n1\t"Go\tx\n2\tNo\n3\tYes"\ty\n', ['"Go', "No", 'Yes"']),
+        ("a.tsv", b'id\ttext\tx\n1\t"Go\nNo"\ty\n', ["Go\nNo"]),
+        ("a.csv", b"id,text\n1,Ren\xc3\xa9e\n2,Tom\x92s\n3,Ann\n", ["Renée", None, "Ann"]),
+        ("a.csv", b'id,text,"Score\n(1-5)"\n1,Go,3\n', ["Go"]),
+        ("a.csv", b'id,"Score\r\n(1-5)",text\r\n1,3,Go\r\n', ["Go"]),
+        ("a.csv", b"id,document\n1,Go\n", ["Go"]),
+        ("a.txt", "It was 5°C – 7°C.".encode("cp1252"), ["It was 5°C – 7°C."]),
+        ("a.eml", b"From: a\nContent-Transfer-Encoding: quoted-printable\n\nmot=\nher", [None]),
+    ],
+)
+def test_each_record_is_read_whole_or_has_an_error(tmp_path, name, content, texts):
+    (tmp_path / name).write_bytes(content)
+    records = list(read_records([tmp_path / name]))
+    assert [None if record.error else record.request["text"] for record in records] == texts

@@ -112,3 +112,40 @@ def test_telemetry_is_off_before_onnx_runtime_loads():
         "import kcoref.runtime.network"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "1\n"
+
+
+@pytest.mark.parametrize(
+    ("markup", "kept"),
+    [
+        ("markdown", "<details>\n<pre>\nrun\n\nIda sold her van\n</pre>\n</details>"),
+        ("markdown", "<div>\n<!-- a\n\nIda sold her van -->\n</div>"),
+        ("markdown", "$$\nher = 1\n\nher = 2\n$$"),
+        ("markdown", "{% highlight c %}\nIda sold her van\n\nher van\n{% endhighlight %}"),
+        ("markdown", "Ida read [[her notes]], {{ her }} and $her = 3$."),
+        ("markdown", "---\n$schema: Ida sold her van\n---"),
+        ("html", "<?php if ($a > 1) echo 'Ida sold her van'; ?>"),
+        ("text", "Anna er glad for at bo her, og hun bliver her for at arbejde."),
+        ("text", "Anna kommt morgen her. Was will Anna in Berlin? Das ist lange her."),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:text that is not English")
+def test_what_is_no_english_prose_is_kept(bundled, markup, kept):
+    result = bundled.resolve(f"{kept}\n\nEva paid $5 for her hat and $6 more.", markup=markup)
+    assert result.rewrite().text == f"{kept}\n\nEva paid $5 for Eva's hat and $6 more."
+
+
+@pytest.mark.parametrize(
+    ("markup", "text", "ending"),
+    [
+        ("text", "The 401(k) plan lost its appeal.", "lost the 401(k) plan's appeal."),
+        ("text", "Section 5(a) is short. It covers staff.", "Section 5(a) covers staff."),
+        ("text", "https://x.org/a is a site. It has a shop.", ". https://x.org/a has a shop."),
+        ("text", "Ida adores her piano sonata.", "Ida's piano sonata."),
+        ("html", "The 5<sup>th</sup> Army lost its way.", "the 5th Army's way."),
+        ("markdown", "The 5<sup>th</sup> Army lost its way.", "the 5th Army's way."),
+        ("html", "Ida sold <label>her</label> bike.", "<label>Ida's</label> bike."),
+        ("html", "Ida met her <st1:x>son</st1:x>.", "Ida's <st1:x>son</st1:x>."),
+    ],
+)
+def test_a_name_is_copied_whole(bundled, markup, text, ending):
+    assert bundled.resolve(text, markup=markup).rewrite().text.endswith(ending)
