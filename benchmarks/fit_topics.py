@@ -20,7 +20,7 @@ from kcoref.rewrite.questions import standalone_message
 from kcoref.rewrite.topics import WEIGHTS, Features
 
 PRIOR = 1.0  # the precision of each weight's Gaussian prior
-STANDS_ALONE = 4.0  # how much such a question counts: changing it is the worse mistake
+STANDS_ALONE = 6.0  # how much such a question counts: changing it is the worse mistake
 Choice = tuple[Sequence[Features], list[int], float]  # options, the right ones, and its weight
 
 

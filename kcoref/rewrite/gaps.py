@@ -108,6 +108,13 @@ def gap_features(parse: Parse, question: Span, earlier: Collection[str]) -> dict
         ),
         "asks what something is": words[:2] in (["what", "is"], ["what", "are"], ["what", "'s"])
         and "the" not in words,
+        "asks who did what": words[0] == "who" and any(parse.deps[t] == "dobj" for t in specific),
+        "has a thing of its own": any(
+            parse.lowered[owner] in ("my", "our", "your")
+            for t in specific
+            for owner in parse.dependents(t, "poss")
+        ),
+        "specific definite": any(noun in specific for noun in definites),
         "what about": words[1:2] == ["about"],
         "stand-in": stand_in(parse, question) is not None,
         "points": any(word in _POINTING for word in words),

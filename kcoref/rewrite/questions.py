@@ -8,6 +8,7 @@ from kcoref.knowledge.roster import third_person
 from kcoref.prose import Prose
 from kcoref.result import Antecedent, Pronoun, Resolution
 from kcoref.rewrite.edits import Rewriting, applied
+from kcoref.rewrite.empty_words import is_empty_it, is_small_talk
 from kcoref.rewrite.english import Change, EnglishGrammar
 from kcoref.rewrite.gaps import content_words, owned_noun, stand_in
 from kcoref.rewrite.markup import in_source
@@ -40,7 +41,8 @@ def standalone_message(
 ) -> Rewriting:
     read, prose = result.in_prose or (result, Prose.of(result.text))
     question = read.parse.token_span(prose.in_prose(message))
-    groups = _Question(read, question, choose).changes() if 0 < question[0] < question[1] else ()
+    may_lean = question[0] > 0 and not is_small_talk(read.parse, question)
+    groups = _Question(read, question, choose).changes() if may_lean else ()
     return applied(result.text, [c for own in groups for c in in_source(own, prose)], message)
 
 
@@ -90,6 +92,8 @@ class _Question:
         """A correction, or a "they" for several, is not the topics' to choose."""
         if pronoun.span in self._read.corrected or len(pronoun.antecedents) > 1:
             return list(self._grammar.changes(pronoun, token))
+        if is_empty_it(self._parse, token):
+            return []
         name = self._chosen(self._topics.for_pronoun(pronoun, token), pronoun)
         return list(self._grammar.changes_to(name, pronoun, token)) if name else []
 
@@ -119,9 +123,15 @@ class _Question:
         """What stands for "one" in "buy one", or in "a cheaper one"."""
         article = next((a for a in _ARTICLES if name.text.lower().startswith(a)), "")
         noun = name.text[len(article) :]
-        if self._parse.dependents(one, "det", "amod") or name.plural:
-            return noun + "s" * (self._parse.lowered[one] == "ones" and not name.plural)
-        return with_indefinite_article(noun)
+        parse = self._parse
+        last = parse.token_span(name.sources[0])[1] - 1
+        is_plural = parse.tags[last] == "NNS" and noun.endswith(parse.words[last])
+        if parse.lowered[one] == "ones":
+            return noun + "s" * (not (is_plural or name.plural))
+        if is_plural:
+            noun = noun.removesuffix(parse.words[last]) + parse.lemmas[last]
+        has_article = parse.dependents(one, "det", "amod") or (name.plural and not is_plural)
+        return noun if has_article else with_indefinite_article(noun)
 
     def _titled(self, title: Span, asking: Pronoun) -> Name:
         parse = self._parse

@@ -26,6 +26,10 @@ Features = dict[str, float]
 WEIGHTS = Path(__file__).with_name("topic_weights.json")
 _MESSAGES = 20  # the latest ones, which are searched beside the first
 _ASKING = ("what", "which", "whose", "how")
+_DAYS = frozenset(
+    "today tomorrow yesterday tonight monday tuesday wednesday thursday friday saturday "  # noqa: SIM905
+    "sunday".split()
+)
 _GENDERS = ("masculine", "feminine")
 _WRONG_KINDS: dict[str, tuple[str, ...]] = {
     "he": ("feminine", "thing", "group"),
@@ -169,7 +173,8 @@ class Topics:
         nouns = [
             m
             for m in mentions
-            if not names_nothing(parse, m.span) and parse.lowered[m.start] not in _ASKING
+            if not (names_nothing(parse, m.span) or _tells_the_time(parse, m))
+            and parse.lowered[m.start] not in _ASKING
         ]
         return min(nouns, key=lambda m: (m.kind != "proper", m.start), default=None)
 
@@ -219,6 +224,12 @@ class Topics:
             "words": log(words),
         }
         return {name: float(value) for name, value in features.items()}
+
+
+def _tells_the_time(parse: Parse, mention: Mention) -> bool:
+    """As "today" and "last month"."""
+    is_adverb = parse.deps[mention.head] == "npadvmod" and mention.kind != "proper"
+    return is_adverb or parse.lowered[mention.head] in _DAYS
 
 
 def _is_described(parse: Parse, subject: Span) -> bool:

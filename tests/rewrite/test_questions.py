@@ -131,3 +131,46 @@ def test_a_heading_keeps_its_capital(bundled):
     messages = [("system", "Blue Harbour (band): History"), ("user", "Was their tour long?")]
     record = {"messages": [{"role": role, "content": content} for role, content in messages]}
     assert bundled.resolve(record).rewrite().text == "Was Blue Harbour's tour long?"
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Thanks!",
+        "Okay, got it.",
+        "What time is it?",
+        "Is it true that rates are rising?",
+        "Is it hard to find a plumber?",
+        "How long does it take to boil an egg?",
+    ],
+)
+def test_small_talk_and_an_empty_it_are_never_replaced(bundled, message):
+    result = bundled.resolve(conversation("What is eczema?", "A rash.", message))
+    edits = standalone_message(result, result.last_message, lambda *_: 1).edits
+    assert all(start == end for start, end in (edit.span for edit in edits))
+    assert "?" in message or not edits
+
+
+@pytest.mark.parametrize("question", ["How do I reset my password?", "Who invented the telephone?"])
+def test_a_new_question_gets_no_old_topic(bundled, question):
+    assert (
+        bundled.resolve(conversation("What is eczema?", "A rash.", question)).rewrite().text
+        == question
+    )
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("Are there cheaper ones?", "Are there cheaper solar panels?"),
+        ("Should I buy one?", "Should I buy a solar panel?"),
+    ],
+)
+def test_one_and_ones_set_the_number(bundled, question, expected):
+    result = bundled.resolve(conversation("Tell me about solar panels.", "Well.", question))
+    assert standalone_message(result, result.last_message, lambda *_: 1).text == expected
+
+
+def test_a_time_is_no_topic(bundled):
+    record = conversation("Hi.", "How can I help you today?", "How does it work?")
+    assert bundled.resolve(record).rewrite().text == "How does it work?"
