@@ -24,7 +24,7 @@ def letter_links(parse: Parse) -> Links:
     if not (greetings or signers):
         return
     quoted = {token for quote in find_quotes(parse) for token in range(*quote.tokens)}
-    edges = sorted({0, *greetings, *signers, len(parse)})
+    edges = sorted({0, *greetings, *signers, *_earlier_mails(parse), len(parse)})
     for start, end in zip(edges, edges[1:], strict=False):
         is_whole = end - start <= _LONGEST_LETTER
         if start in greetings and (is_whole or end not in signers):
@@ -51,13 +51,23 @@ def _voices(parse: Parse, tokens: list[int], person: int, name: int | None) -> L
             yield name, own[0], "is this letter's writer"
 
 
+def _earlier_mails(parse: Parse) -> Iterator[int]:
+    """Where each starts that a reply quotes."""
+    for token in (t for t in range(1, len(parse) - 1) if parse.words[t + 1] == ":"):
+        word = parse.lowered[token]
+        if word == "wrote" or (word == "from" and _opens_a_line(parse, token)):
+            yield token
+
+
 def _end_of_greeting(parse: Parse, start: int) -> int | None:
     """Of a line such as "Dear Ms. Roth,"."""
     if parse.lowered[start] not in GREETINGS:
         return None
     line = range(start + 1, min(len(parse), start + _LONGEST_LINE))
     end = next((token for token in line if _opens_a_line(parse, token)), None)
-    return end if end and not any(pronoun_form(parse, t) for t in range(start, end)) else None
+    if end is None or any(pronoun_form(parse, token) for token in range(start, end)):
+        return None
+    return end if parse.lowered[start] == "dear" or parse.words[end - 1] in ",:" else None
 
 
 def _greeted(parse: Parse, start: int, end: int) -> int | None:

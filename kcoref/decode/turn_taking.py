@@ -46,6 +46,7 @@ def speakers_of(
             for person, name, value in talk.signs(place):
                 if person is not None:
                     options.setdefault(person, {}).setdefault(name, value)
+            options = {p: own for p, own in options.items() if own.keys() != {"called here"}}
             talk.speakers[index] = choose(index, options) if options else None
     return talk.speakers
 

@@ -14,6 +14,7 @@ Fields = Iterator[tuple[int, dict[str, Any] | str]]  # a record's first line; it
 
 _SEPARATORS = ",;\t|"
 _MOST_TITLE_LINES, _MOST_HEADER_LINES = 50, 10
+_NEXT_ROW = re.compile(r"\n[^\t\n]+\t")
 _OPEN_CELL = re.compile(r'(?:^|[,;\t|]) ?"[^"]*$')
 
 
@@ -21,14 +22,15 @@ def csv_rows(lines: Lines, text_field: str, longest_cell: int) -> Fields:
     """The header is the first line that has the text's column and fits the row under it."""
     csv.field_size_limit(max(csv.field_size_limit(), longest_cell))
     head = list(islice(lines, _MOST_TITLE_LINES))
-    wanted = {text_field.lower(), "document" if text_field == "text" else text_field.lower()}
-    headers = [
-        (above, separator, header)
+    found = [
+        (above, separator, _cells(line, separator))
         for above, line in _header_lines(head)
         for separator in sorted(_SEPARATORS, key=line.count, reverse=True)
-        if not wanted.isdisjoint(map(str.lower, header := _cells(line, separator)))
     ]
-    fitting = [found for found in headers if _fits_next_row(head, *found)]
+    headers = [own for own in found if text_field.lower() in map(str.lower, own[2])]
+    if not headers and text_field == "text":
+        headers = [own for own in found if "document" in own[2]]
+    fitting = [own for own in headers if _fits_next_row(head, *own)]
     for above, separator, header in (fitting or headers)[:1]:
         spaced = f"{separator} " in head[above - 1][1]
         # In a file of one column, a comma is part of the text.
@@ -81,7 +83,7 @@ def _rows(lines: Lines, header: list[str], separator: str, *, spaced: bool) -> F
         try:
             cells = next(rows)
             widths = {line.count("\t") + 1 for _, line in taken}
-            holds_rows = min(widths) > 1 and any("\t" in c and "\n" in c for c in cells)
+            holds_rows = min(widths) > 1 and any(map(_NEXT_ROW.search, cells))
             if separator == "\t" and len(taken) > 1 and (widths == {len(header)} or holds_rows):
                 raise csv.Error  # whole rows, between two marks that are text
         except StopIteration:

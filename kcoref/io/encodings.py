@@ -19,7 +19,7 @@ _NOT_TEXT = {
     rb"PAR1[\x00-\x1f]": "a Parquet file; convert it to JSON lines or CSV",
     rb".{257}ustar[\0 ]{2}|.{257}ustar\x0000": "a tar archive; unpack it, and give the folder",
     rb"\x1f\x8b\x08|BZh\d1AY|\xfd7zXZ": "compressed; unpack it, or name it *.gz, *.bz2 or *.xz",
-    rb"(?i)(?:From |[\w-]+: ).{0,20000}?\nContent-Transfer-Encoding: *(?:quoted|base64)": (
+    rb"(?i)(?:From \S+@|[\w-]+: ).{0,20000}?\nContent-Transfer-Encoding: *(?:quoted|base64)": (
         "an encoded mail message; save it as text or HTML"
     ),
     rb"(?:[^\0]\0){8}|(?:\0[^\0]){8}": "UTF-16 without a byte-order mark; save it as UTF-8",
@@ -41,7 +41,7 @@ def detected_encoding(file: Any) -> str:
         return "utf-8-sig"  # never left to a guess; a stray byte spoils only its own line
     from charset_normalizer import from_bytes
 
-    best = from_bytes(sample, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=2).best()
+    best = from_bytes(sample, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     return best.encoding if best and best.encoding != "utf_8" else "utf-8-sig"
 
 

@@ -16,11 +16,12 @@ CODE = frozenset({"code", "kbd", "samp", "tt", "var"})
 HIDDEN = frozenset("math pre rp rt script style sup svg template textarea title xmp".split())  # noqa: SIM905
 INLINE = frozenset(
     "a abbr b bdi bdo big cite data del dfn em font i img ins mark nobr q ruby s small span "  # noqa: SIM905
-    "strike strong sub sup time u wbr rp rt math svg acronym label output".split()
+    "strike strong sub sup time u wbr rp rt math svg acronym".split()
 )
 _ENDED_BY_BLOCKS = CODE | {"rp", "rt", "sup"}
 _PHP = re.compile(r"<\?(?:php|=).*?(?:\?>|\Z)", re.DOTALL)
-_RAISED = re.compile(r"(?<=\d)<sup>(st|nd|rd|th|-?\d{1,3})</sup>", re.IGNORECASE)  # is no footnote
+# An ordinal or a power of ten, which is no footnote.
+_RAISED = re.compile(r"(?:(?<=\b10)|(?<=\d)(?=<sup>[snrt]))<sup>(st|nd|rd|th|-?\d{1,3})</sup>")
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _NOT_AS_WRITTEN = re.compile(r"&(?:#\d{1,8}|#[xX][\da-fA-F]{1,8}|[a-zA-Z]\w{1,31});?|\s{2,}|[\r\n]")
 
@@ -28,7 +29,9 @@ _NOT_AS_WRITTEN = re.compile(r"&(?:#\d{1,8}|#[xX][\da-fA-F]{1,8}|[a-zA-Z]\w{1,31
 def in_place_of(tag: str) -> str:
     if tag in ("td", "th"):
         return NEXT_CELL
-    is_inline = tag in INLINE or tag in CODE or ":" in tag  # as Word marks a place or a date
+    if tag in ("label", "output"):
+        return " "
+    is_inline = tag in INLINE or tag in CODE or tag.startswith("st1:")  # as Word marks a place
     return "" if is_inline else "\n" if tag == "br" else BREAK
 
 

@@ -30,13 +30,14 @@ _FRONT_MATTER = re.compile(
 )
 # Not CommonMark, but common: mathematics, template tags and wiki links.
 _FOREIGN_INLINE = re.compile(
-    r"\$\$[^$]{1,2000}\$\$|\$(?=[^\s\d])[^$\n]{1,200}(?<=\S)\$(?!\d)"
+    r"\$\$[^$`]{1,2000}\$\$|\$(?=[^\s\d])[^$`\n]{1,200}(?<=\S)\$(?!\d)"
     r"|\{%[^%]{1,500}%\}|\{\{[^{}]{1,500}\}\}|\[\[[^\[\]]{1,200}\]\](?![(\[])"
 )
 # These go on past a blank line, where the parser ends their block.
 _VERBATIM = {
     "html_block": r"<(pre|script|style|textarea)\b.{0,20000}?</\1\s*>|<!--.{0,20000}?-->",
-    "inline": r"^\$\$.{1,2000}?\$\$|^\{%-? *(highlight|raw|comment)\b.{1,20000}?\bend\1 *-?%\}",
+    "inline": r"\$\$(?![ $]).{1,2000}?\$\$"
+    r"|^\{%-? *(highlight|raw|comment)\b.{1,20000}?\bend\1 *-?%\}",
 }
 _OPENING = re.compile(r"<(?:pre|script|style|textarea|!--)|\$\$|\{%", re.IGNORECASE)
 _LABEL = "\0label"
@@ -84,11 +85,12 @@ def markdown_replacements(text: str) -> tuple[list[Replacement], list[Span], lis
 
 def _outside_verbatim(text: str, lines: list[Span], kind: str, end: int) -> tuple[list[Span], int]:
     """A block's lines from `end` up to where a verbatim part opens, and where that one ends."""
-    lines = [line for line in lines if line[0] >= end]
+    lines = [(max(first, end), last) for first, last in lines if last > end]
     verbatim, closed = re.compile(_VERBATIM[kind], re.DOTALL | re.IGNORECASE | re.MULTILINE), 0
     for opening in _OPENING.finditer(text, lines[0][0], lines[-1][1]) if lines else ():
         at = opening.start()
-        found = verbatim.match(text, at) if at >= closed else None
+        may_open = at == lines[0][0] if opening[0] == "$$" else at >= closed
+        found = verbatim.match(text, at) if may_open else None
         if found and (closed := found.end()) >= lines[-1][1]:
             return [(first, min(last, at)) for first, last in lines if first < at], closed
     return lines, end
@@ -157,7 +159,7 @@ def _noting_spans(name: str, rule: Callable[..., bool], state: Any, silent: bool
 def _foreign_inline(state: Any, silent: bool) -> bool:
     if found := _FOREIGN_INLINE.match(state.src, state.pos, state.posMax):
         if not silent:
-            state.push("code_inline", "code", 0)
+            state.push("template_tag" if found[0].startswith("{%") else "code_inline", "", 0)
         state.pos = found.end()
     return bool(found)
 

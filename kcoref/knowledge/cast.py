@@ -44,6 +44,7 @@ def unnamed_voices(parse: Parse, names: Sequence[Person]) -> dict[int, Person]:
     if cast is None:
         return {}
     named = {found.person for found in cast.occurrences}
+    named |= {person for person in cast.speakers.values() if person.name.startswith("(")}  # roles
     return {token: person for token, person in cast.voices.items() if person not in named}
 
 

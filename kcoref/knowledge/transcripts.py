@@ -8,11 +8,11 @@ from kcoref.knowledge.lexicon import HUMAN, Lexicon
 
 _TIME = r"[\[(]?\d\d?:\d\d(?::\d\d)?[\])]? "
 _WORD = r"[\w.'’-]{0,24}"
-_ROLE = r"(?:, [A-Z][\w &.,-]{1,40}| \([\w &.,-]{1,40}\))"
+_ROLE = r"(?:, [A-Z][\w&.]*(?:,? (?:of |and )?[A-Z][\w&.]*){0,5}| \([\w &.,-]{1,40}\))"
 # After a time, a handle in lower case is a label too.
 _LABEL = re.compile(
-    rf"(?:^|(?<=\r))[ \t]*(?:{_TIME}|(?=[A-Z]))([A-Za-z]{_WORD}(?: [A-Z\d]{_WORD}){{0,3}}){_ROLE}?"
-    r":[ \t]+(?=\S)",
+    rf"(?:^|(?<=\r))[ \t]*(?:{_TIME}|(?=[A-Z]))([A-Za-z]{_WORD}(?: [A-Z\d]{_WORD}){{0,3}})"
+    rf"({_ROLE})?:[ \t]+(?=\S)",
     re.MULTILINE,
 )
 _HEADINGS = frozenset(
@@ -32,7 +32,10 @@ def with_labelled_turns(document: Document, lexicon: Lexicon) -> Document:
 def labelled_turns(text: str, lexicon: Lexicon) -> tuple[Turn, ...]:
     """None, unless two or more labels open lines in which someone says "I" or "you"."""
     found = _LABEL.finditer(text) if ":" in text else ()
-    labels = [label for label in found if _may_speak(label[1], lexicon)]
+    whole = (
+        label for label in found if " " in label[1] or "," not in (label[2] or "")
+    )  # "Lee, Bo"
+    labels = [label for label in whole if _may_speak(label[1], lexicon)]
     ends = [label.start() for label in labels[1:]] + [len(text)]
     turns = [
         Turn((label.start(1), end), label[1]) for label, end in zip(labels, ends, strict=False)

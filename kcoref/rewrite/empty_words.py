@@ -8,14 +8,15 @@ _SMALL_TALK = frozenset(
     "sorry never mind got get forget it i that 's is was all makes sense helps helpful understood "
     "understand right really interesting to know how are one".split()
 )
-_OPEN_QUESTIONS = (["is", "it"], ["was", "it"], ["how", "is"], ["how", "was"], ["how", "much"])
+_OF_ITS_SUBJECT = frozenset({"able", "unable", "going", "likely", "meant", "ready", "supposed"})
 _TIME_OR_WEATHER = frozenset({"time", "day", "date", "rain", "raining", "snow", "snowing"})
-_TAKE_A_CLAUSE = frozenset({"be", "take", "cost", "matter", "make", "seem", "help", "hurt"})
+_TAKE_A_CLAUSE = frozenset({"be", "take", "cost", "matter", "make", "seem"})
 
 
 def is_small_talk(parse: Parse, message: Span) -> bool:
     words = [word for word in parse.lowered[slice(*message)] if word[-1].isalnum()]
-    return _SMALL_TALK.issuperset(words) and words[:2] not in _OPEN_QUESTIONS
+    asks = "how" in words or "?" in parse.words[slice(*message)]
+    return _SMALL_TALK.issuperset(words) and not (asks and "it" in words)
 
 
 def is_empty_it(parse: Parse, token: int) -> bool:
@@ -26,13 +27,17 @@ def is_empty_it(parse: Parse, token: int) -> bool:
     words = parse.lowered[first:last]
     if words[:1] == ["what"] and not _TIME_OR_WEATHER.isdisjoint(words[1:2]):
         return parse.lemmas[token - 1] == "be" and parse.heads[token] == token - 1
-    if parse.lemmas[parse.heads[token]] in ("rain", "snow") or "to rain" in " ".join(words):
+    if parse.lemmas[parse.heads[token]] in ("rain", "snow") or " to rain " in " ".join(
+        [*words, ""]
+    ):
         return True
     if parse.lowered[token + 1 : token + 3] in (["matter", "if"], ["matter", "whether"]):
         return True
     if parse.lemmas[parse.heads[token]] not in _TAKE_A_CLAUSE:
         return False
     for at in range(token + 2, min(last - 1, token + 5)):
+        if parse.lowered[at - 1] in _OF_ITS_SUBJECT:
+            break
         if parse.lowered[at] in ("that", "whether") and parse.deps[at] == "mark":
             return True
         if parse.tags[at] == "TO" or (parse.tags[at] == "VBG" and "worth" in words):

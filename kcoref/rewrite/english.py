@@ -1,11 +1,13 @@
 """Putting a name in an English pronoun's place, with whatever must change around it."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from kcoref.document import Span
 from kcoref.result import Pronoun, Resolution
 from kcoref.rewrite.naming import Name, Namer
+from kcoref.rewrite.set_phrases import is_in_a_set_phrase
 from kcoref.rewrite.typography import Typography, capitalised
 from kcoref.rewrite.verbs import expansion, is_possessive, is_question_tag, singular_verbs
 from kcoref.text.pronouns import is_target
@@ -13,8 +15,7 @@ from kcoref.text.pronouns import is_target
 _TITLES = frozenset(
     {"majesty", "highness", "excellency", "holiness", "eminence", "lordship", "ladyship"}
 )
-
-_FILLERS = (("you", "know"), ("i", "mean"), ("you", "guys"))
+_LONGEST_CLAUSE = 8  # tokens
 
 
 class Change(NamedTuple):
@@ -87,7 +88,7 @@ class EnglishGrammar:
         parse, word, following = self._parse, self._word(token), self._word(token + 1)
         if is_question_tag(parse, token) or self._is_paired(token) or self._is_word_part(token):
             return True
-        if (self._word(token - 1), word) == ("thank", "you") or (word, following) in _FILLERS:
+        if is_in_a_set_phrase(parse, token):
             return True
         if word in ("he", "she", "they"):
             return following in ("who", "whom", "whose")
@@ -124,6 +125,10 @@ class EnglishGrammar:
             return True
         # A team is not "all" or "both", nor are there "two of" it, nor "is" it "doctors".
         predicates = parse.dependents(parse.heads[token], "attr") if word == "they" else []
+        last = parse.sentences[parse.sentence_of[token]][1]
+        clause = " ".join(parse.lowered[token : min(last, token + _LONGEST_CLAUSE)])
+        if word == "they" and re.search("each other|one another|themselves", clause):
+            return False
         return not (
             self._word(token + 1) in ("all", "both", "each")
             or self._is_partitive(token)

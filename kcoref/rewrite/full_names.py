@@ -10,7 +10,18 @@ from kcoref.knowledge.roster import after_titles, third_person
 from kcoref.text.mentions import Mention, mention_at
 
 _LONGEST = 5  # words
+_KIN = frozenset(
+    "son daughter child father mother brother sister wife husband grandson granddaughter "  # noqa: SIM905
+    "nephew niece uncle aunt cousin widow".split()
+)
 _OF_PLACE = ("in", "near", "across", "throughout", "outside")
+
+
+def is_a_relative(parse: Parse, head: int) -> bool:
+    """As in "the son of Otto Lenz" and "his father, Otto Lenz", who is not the text's Lenz."""
+    above = parse.heads[head]
+    above = parse.heads[above] if parse.lowered[above] == "of" else above
+    return parse.deps[head] in ("pobj", "appos") and parse.lemmas[above] in _KIN
 
 
 class FullNames:
@@ -53,7 +64,15 @@ class FullNames:
     def of(self, mention: Mention, entity: int) -> Span | None:
         """A fuller name than this one, without titles."""
         fuller = self._fuller(mention, entity)
-        return self.bare(fuller) if fuller else None
+        if fuller is None or self._is_part_of_another(mention):
+            return None
+        parse, (start, end) = self._parse, self.bare(fuller)
+        if self._kinds.of(parse, fuller) not in HUMAN and parse.words[end : end + 1] == ["of"]:
+            end = next(
+                (t for t in range(end + 1, len(parse)) if parse.pos[t] != "PROPN"), len(parse)
+            )
+            end -= parse.words[end - 1] == "of"
+        return start, end
 
     def mention_for(self, characters: Span, entity: int) -> Span:
         """In characters: the mention with this one's full name, which may be itself."""
@@ -63,15 +82,36 @@ class FullNames:
 
     def _fuller(self, mention: Mention, entity: int) -> Mention | None:
         """From its entity, or for a surname, from the whole text. All such names must agree."""
-        words = self._words(mention)
+        parse, words = self._parse, self._words(mention)
         known = self._by_entity.get((entity, words[-1]))
         if len(words) > 1 and self._kinds.of(self._parse, mention) in HUMAN:
             return None
         if not known and entity not in self._apart and self._may_be_a_surname(mention):
             known = self._by_surname.get(words[0])
         fuller = {name: m for name, m in (known or {}).items() if set(words) < set(name)}
+        fuller = {n: m for n, m in fuller.items() if self._may_shorten(m, n, mention)}
+        fuller = {n: m for n, m in fuller.items() if not is_a_relative(parse, m.head)} or fuller
         shortest = min(fuller, key=len, default=())
         return fuller.get(shortest) if all(set(shortest) <= set(n) for n in fuller) else None
+
+    def _is_part_of_another(self, mention: Mention) -> bool:
+        """As in "the Minister of Transport" and "the Quill family"."""
+        parse, head = self._parse, mention.head
+        has_of = (
+            parse.words[head + 1 : head + 2] == ["of"] and "PROPN" in parse.pos[head + 2 : head + 4]
+        )
+        is_family = parse.lemmas[parse.heads[head]] in ("family", "brother", "sister", "household")
+        return has_of or (parse.deps[head] == "compound" and is_family)
+
+    def _may_shorten(self, full: Mention, name: tuple[str, ...], short: Mention) -> bool:
+        """Not "Germany" for "East Germany", nor an opening "Hope" for "Hope Scale"."""
+        parse, word = self._parse, self._parse.lowered[short.head]
+        if self._kinds.of(parse, full) in HUMAN or parse.lowered[short.start] == "the":
+            return True
+        opens = short.head == parse.sentences[parse.sentence_of[short.head]][0]
+        is_common = opens and word in self._kinds.lexicon.nouns
+        is_a_place = self._kinds.lexicon.names.get(word) == "thing" and name[-1] == word
+        return not (is_common or is_a_place)
 
     def _may_be_a_surname(self, mention: Mention) -> bool:
         parse, head = self._parse, mention.head

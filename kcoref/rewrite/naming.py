@@ -1,15 +1,17 @@
 """Choosing and spelling the name that replaces a pronoun."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from kcoref.decode.identities import identities
 from kcoref.document import Span
 from kcoref.result import Pronoun, Resolution
+from kcoref.rewrite.full_names import is_a_relative
 from kcoref.rewrite.phrases import Phrase, Word, short_phrase
 from kcoref.rewrite.typography import Typography
 from kcoref.rewrite.verbs import is_possessive
-from kcoref.text.mentions import without_possessive_marker
+from kcoref.text.mentions import head_of, without_possessive_marker
 from kcoref.text.pronouns import pronoun_form
 
 DEEPEST_NESTING = 2  # "Ann's uncle's dog"
@@ -65,7 +67,9 @@ class Namer:
         if singular:
             last = tokens[1] - 1
             written, lemma = self._parse.words[last], self._parse.lemmas[last].lower()
-            lemma = lemma.removesuffix("s") if lemma == written.lower() else lemma
+            lemma = (
+                re.sub("ies$", "y", lemma).removesuffix("s") if lemma == written.lower() else lemma
+            )
             words[-1] = words[-1].removesuffix(written[1:]) + lemma[1:]
         text = "".join(words) + "s" * (plural and not words[-1].endswith("s"))
         return Name(text, plural, False, False, (self._parse.char_span(tokens),))
@@ -185,7 +189,8 @@ class Namer:
         names: dict[Spelling, dict[Spelling, Span]] = {}
         for span in cluster:
             spelling = self._proper_name(span)
-            if len(spelling) > 1:
+            head = head_of(self._parse, self._parse.token_span(span))
+            if len(spelling) > 1 and not is_a_relative(self._parse, head):
                 for word in (spelling[0], spelling[-1]):
                     names.setdefault((word,), {}).setdefault(spelling, span)
         found = {}

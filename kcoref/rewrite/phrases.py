@@ -20,8 +20,15 @@ _QUANTIFIERS = frozenset(
     | {a + b for a in ("every", "any", "some") for b in ("one", "body", "thing")}
 )
 _INDEFINITES = frozenset({"a", "an", "some", "one", "several", "many", "various", "certain"})
+_INDEFINITES |= {"numerous"}
 _AMOUNTS = frozenset({"lot", "lots", "number", "couple", "plenty", "dozens", "majority", "rest"})
 _PLURALS = frozenset({"police", "people", "cattle", "folk", "clergy", "personnel", "poultry"})
+_BOUNDS = (["up", "to"], ["at", "least"], ["at", "most"])
+_ARTICLES = frozenset({"the", "a", "an"})
+_ORDERS = frozenset(
+    "beat blend boil chop cook cube dice drain fry grate grill heat mash mince mix peel "  # noqa: SIM905
+    "rinse roast shred slice soak stir toast top toss trim wash whisk".split()
+)
 _NOUNS = ("NOUN", "PROPN")
 
 
@@ -76,7 +83,10 @@ def _single(parse: Parse, tokens: Span) -> Phrase | None:
     head = head_of(parse, tokens)
     if pronoun_form(parse, head):  # a conjunct, as in "he and Ann"
         return Phrase((head,), plural=False) if end - start == 1 else None
-    start = _first_word(parse, start, head)
+    if _is_an_amount(parse, start, head):
+        return None
+    is_ordered = _opens_with_an_order(parse, start, head)
+    start = _first_word(parse, start + is_ordered, head)
     if _is_quantified(parse, start, head) or not _is_nominal(parse, (start, end), head):
         return None
     if parse.pos[head] != "PROPN" and (name := _apposed_name(parse, head, end)):
@@ -93,6 +103,7 @@ def _single(parse: Parse, tokens: Span) -> Phrase | None:
     plural = _is_plural(parse, core[0], head)
     # "Pupils who cheat" are not all pupils.
     narrowed = not complement and stop < end and parse.pos[stop] != "PUNCT" and not proper
+    narrowed |= is_ordered or _are_particular(parse, head)
     own = _balanced(parse, [*core, *complement])
     spelling = "".join(parse.words[token] for token in own)
     if spelling.count("(") != spelling.count(")"):
@@ -109,11 +120,31 @@ def _first_word(parse: Parse, start: int, head: int) -> int:
         or parse.tags[start] == "PDT"
         or parse.lowered[start : start + 2] in (["so", "many"], ["very", "many"])
         or parse.deps[start] == "preconj"
+        or _ARTICLES.issuperset(parse.lowered[start : start + 2])  # a slip of the tongue
         or parse.pos[start] == "ADV"
         and parse.pos[start + 1] not in ("ADJ", "VERB", "PUNCT")
     ):
         start += 1
     return start
+
+
+def _is_an_amount(parse: Parse, start: int, head: int) -> bool:
+    """As "all employees", "not many" and "up to 500 workers", of whom each has their own."""
+    words = parse.lowered[start:head]
+    is_all = "all" in words and parse.tags[start + words.index("all")] == "DT"
+    return is_all or "not" in words[:1] or "than" in words or words[:2] in _BOUNDS
+
+
+def _opens_with_an_order(parse: Parse, start: int, head: int) -> bool:
+    """The parser takes "Drain noodles" for a kind of noodles."""
+    opens = start < head and start == parse.sentences[parse.sentence_of[start]][0]
+    return opens and parse.lowered[start] in _ORDERS and not parse.deps[head].startswith("nsubj")
+
+
+def _are_particular(parse: Parse, head: int) -> bool:
+    """After "We ordered chairs", "they" are the chairs, and not chairs in general."""
+    is_object = parse.tags[head] == "NNS" and parse.deps[head] == "dobj"
+    return is_object and parse.tags[parse.heads[head]] == "VBD"
 
 
 def _is_quantified(parse: Parse, start: int, head: int) -> bool:
@@ -236,7 +267,7 @@ def _balanced(parse: Parse, tokens: list[int]) -> list[int]:
 def _definite(parse: Parse, tokens: Sequence[int], head: int, narrowed: bool) -> list[Word]:
     first, rest = tokens[0], tokens[1:]
     word = parse.lowered[first]
-    if first != head and parse.pos[first] != "PROPN" and parse.words[first + 1] != "-":
+    if first != head and parse.pos[first] != "PROPN" and parse.words[first + 1] not in ("-", "'s"):
         if word == "another":
             return ["the", "other", *rest]
         if word in _INDEFINITES:

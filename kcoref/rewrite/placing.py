@@ -94,7 +94,7 @@ class Placer:
         elif (
             has_the
             and is_head
-            and article != "the"
+            and not (article == "the" or reference.name.plural)
             and not parse.dependents(end - 1, "det", "poss", "amod")
         ):
             text = f"the {text}"

@@ -13,6 +13,7 @@ from kcoref.knowledge.roster import third_person
 from kcoref.result import Antecedent, Pronoun, Resolution
 from kcoref.rewrite.full_names import FullNames
 from kcoref.rewrite.naming import Name, Namer
+from kcoref.rewrite.set_phrases import is_in_a_set_phrase
 from kcoref.rewrite.terms import Terms
 from kcoref.text.mentions import Mention, detect_mentions, mention_at
 from kcoref.text.pronouns import pronoun_form
@@ -97,12 +98,13 @@ class References:
                 found.references.append(Reference(Kind.PARTIAL_NAME, tokens, name))
             return
         said = {lemma for mention in own for lemma in parse.lemmas[slice(*mention.span)]}
+        own = [m for m in own if m.kind != "pronoun" or not is_in_a_set_phrase(parse, m.head)]
         for place, mention in enumerate(own):
             if reference := self._reference(mention, number, first, said, chunk):
                 later = tuple(other.head for other in own[place + 1 :])
                 found.references.append(reference._replace(later=later))
                 return
-        if chunk[0] and self._is_doubtful(own, said, chunk):
+        if own and chunk[0] and self._is_doubtful(own, said, chunk):
             found.unresolved.append(parse.char_span(first.span))
 
     def _points_back(self, mention: Mention, chunk: Span) -> bool:

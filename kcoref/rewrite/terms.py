@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from kcoref.document import Parse, Span
+from kcoref.knowledge.lexicon import load_lexicon
 from kcoref.text.acronyms import initials_of_names
 from kcoref.text.definitions import LONGEST_TERM, find_definitions, find_meanings, quoted_terms
 
@@ -37,8 +38,12 @@ class Terms:
         self._entries = defaultdict(list)
         for term in sorted(entries):
             self._entries[" ".join(parse.words[slice(*term)])].append(entries[term])
+        lexicon = load_lexicon()
         for token, name in initials_of_names(parse):
-            self._entries.setdefault(parse.words[token], [Entry((token, token + 1), name)])
+            is_a_body = lexicon.nouns.get(parse.lemmas[name[1] - 1]) in ("group", "thing")
+            is_known = any(parse.lowered[token] in own for own in (lexicon.nouns, lexicon.names))
+            if is_a_body and not is_known:  # as "USA" is, whatever the text names
+                self._entries.setdefault(parse.words[token], [Entry((token, token + 1), name)])
 
     def unexplained_in(self, stretch: Span) -> Iterator[Use]:
         parse, uses = self._parse, defaultdict(list)

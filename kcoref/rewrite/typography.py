@@ -70,6 +70,9 @@ class Typography:
             return word.lower()
         if not shouted and parse.pos[token : token + 2] == ["PROPN", "PROPN"]:  # "Captain Hook"
             return word
+        pair = parse.words[token + 1 : token + 3]
+        if not shouted and pair[:1] == ["-"] and pair[-1].istitle():  # "Guillain-Barré"
+            return word
         if not shouted and self._is_defined_term(token):
             return word
         usual = self._usual_forms.get(lowered)

@@ -147,5 +147,5 @@ def is_question_tag(parse: Parse, token: int) -> bool:
     if verb < 1 or (after < len(parse) and words[after] not in ("?", ".", "!", ",", '"', "?!")):
         return False
     is_auxiliary = parse.pos[verb] == "AUX" or parse.lemmas[verb] in ("do", "have", "be")
-    is_subject = words[token] in ("he", "she", "it", "they")
+    is_subject = words[token] in ("he", "she", "it", "they", "i", "you", "we")
     return is_subject and is_auxiliary and words[verb - 1] in (",", "-", "--", "—", "–")

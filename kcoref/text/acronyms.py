@@ -48,7 +48,15 @@ def _before(parse: Parse, acronym: int) -> Span | None:
         return None
     for end in range(acronym - 1, max(0, acronym - _LONGEST_GAP - 1), -1):
         if _LEAD.fullmatch(_joined(parse, end, acronym)):
-            return _spelt_out(parse, parse.words[acronym], end)
+            end -= parse.lowered[end - 1] == "'s" and end > 1
+            if words := _spelt_out(parse, parse.words[acronym], end):
+                return words
+            # The "disease" of "Charcot-Marie-Tooth disease (CMT)" has no letter.
+            has_a_noun = (
+                end > 1 and parse.words[end - 1].islower() and parse.words[end - 2].istitle()
+            )
+            words = _spelt_out(parse, parse.words[acronym], end - 1) if has_a_noun else None
+            return (words[0], end) if words else None
     return None
 
 

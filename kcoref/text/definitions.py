@@ -92,7 +92,10 @@ def _starts_of_name(parse: Parse, tokens: range, *, is_joint: bool) -> list[int]
         word, pos = parse.lowered[start - 1], parse.pos[start - 1]
         follows_a_name = start - 1 > tokens[0] and parse.pos[start - 2] in ("PROPN", "NUM")
         is_suffix = parse.lowered[start].rstrip(".") in ("inc", "llc", "ltd")
-        joins = word in ("&", "and", "of", "for") and parse.words[start][0].isupper()
+        # "Smith and Sons Ltd" is one name, and "Ann Lee and Acme Ltd" two.
+        follows_one_word = start - 2 <= tokens[0] or parse.pos[start - 3] != "PROPN"
+        joins = word in ("&", "of") or (word in ("and", "for") and (is_joint or follows_one_word))
+        joins &= parse.words[start][0].isupper()
         joins |= word == "," and (
             is_joint or is_suffix or parse.pos[start] == "NUM" == parse.pos[start - 2]
         )

@@ -41,10 +41,10 @@ _UNREADABLE = {
 _LEVELLED = _QUOTES | _UNREADABLE
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")  # in text copied from a terminal
 PARAGRAPH_BREAK = re.compile(r"(?:\r\n|\n|\r(?!\n))[^\S\r\n]*[\r\n]\s*|\u2029")
-# A line of a signature, an address or a form. Wrapped prose has longer ones.
+_NAMES = r"[ \t]*[A-Z][\w.'-]*:?(?:[ \t]+(?:(?:of|and|for|&)[ \t]+)?[A-Z][\w.'-]*){0,4}"
+# A line of names above another, or above a label: a signature, an address or a form.
 _NAME_LINE = re.compile(
-    r"(?<![^\r\n])(?=[^\r\n]{1,40}[\r\n])[ \t]*[A-Z][\w.'-]*:?"
-    r"(?:[ \t]+(?:(?:of|and|for|&)[ \t]+)?[A-Z][\w.'-]*){0,4}(?<=\w)[ \t]*[\r\n]+(?=[ \t]*[A-Z])"
+    rf"(?<![^\r\n]){_NAMES}(?<=\w)[ \t]*[\r\n]+(?=[ \t]*[A-Z]\w*:|{_NAMES}(?<=\w)[ \t]*(?![^\r\n]))"
 )
 _CUTS = (re.compile(r"(?s:.*)(?:[a-z][.!?][\"')]* |[。！？])"), re.compile(r"(?s:.*) "))
 _LOADED: dict[tuple[str, bool], tuple["Pipeline", WordForms]] = {}

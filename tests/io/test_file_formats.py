@@ -140,7 +140,9 @@ def test_loops_of_links_end(tmp_path):
         ("a.csv", b'id,text,"Score\n(1-5)"\n1,Go,3\n', ["Go"]),
         ("a.csv", b'id,"Score\r\n(1-5)",text\r\n1,3,Go\r\n', ["Go"]),
         ("a.csv", b"id,document\n1,Go\n", ["Go"]),
-        ("a.txt", "It was 5°C – 7°C.".encode("cp1252"), ["It was 5°C – 7°C."]),
+        ("a.txt", "Ида ушла. Она вернулась домой поздно.".encode("cp1251"), [None]),
+        ("a.tsv", b'id\ttext\tx\n1\t"Go\n\tNo"\ty\n', ["Go\n\tNo"]),
+        ("a.csv", b"Document,Q3\nAuthor,Ida\n\nid,text\n1,Go", ["Go"]),
         ("a.eml", b"From: a\nContent-Transfer-Encoding: quoted-printable\n\nmot=\nher", [None]),
     ],
 )

@@ -174,3 +174,13 @@ def test_one_and_ones_set_the_number(bundled, question, expected):
 def test_a_time_is_no_topic(bundled):
     record = conversation("Hi.", "How can I help you today?", "How does it work?")
     assert bundled.resolve(record).rewrite().text == "How does it work?"
+
+
+@pytest.mark.parametrize(
+    "question",
+    ["Thanks! How much is it?", "Is it able to read files?", "Does it stand up to rainwater?"],
+)
+def test_an_it_that_only_looks_empty_is_named(bundled, question):
+    result = bundled.resolve(conversation("What is Veltrane?", "Well.", question))
+    rewritten = standalone_message(result, result.last_message, lambda *_: 1).text
+    assert rewritten == question.replace(" it", " Veltrane")

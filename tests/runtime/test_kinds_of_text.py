@@ -2,6 +2,9 @@
 
 import pytest
 
+from kcoref.knowledge.lexicon import load_lexicon
+from kcoref.knowledge.transcripts import labelled_turns
+
 
 def chunks(resolver, text, **fields):
     return [
@@ -47,6 +50,8 @@ def test_an_unlinked_term_stays(bundled):
     [
         ('Acme Ltd and Beta LLC (together, the "Party") agree.', "Acme Ltd and Beta LLC"),
         ('This is between Acme Ltd and Beta LLC (the "Party").', "Beta LLC"),
+        ('This is a deal by Ann Lee and Acme Ltd (the "Party").', "Acme Ltd"),
+        ('We pay Acme Ltd for Beta Ltd (the "Party").', "Beta Ltd"),
         ('Smith and Sons Ltd (the "Party") agrees.', "Smith and Sons Ltd"),
         ('Jo owes Bank of Fife (the "Party") money.', "Bank of Fife"),
         ('Jo sells 500 ordinary shares (the "Party").', "500 ordinary shares"),
@@ -116,3 +121,41 @@ def test_an_entity_has_its_whole_name(bundled, text, expected):
 def test_labels_with_a_role_or_a_time(bundled, text, speakers):
     voices = [p for p in bundled.resolve(text).pronouns if p.text == "I"]
     assert [pronoun.antecedents[0].text for pronoun in voices] == speakers
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Paul David Fox wrote a report.\n\nDownload the PDF here.",
+        "Union Street Academy opened.\n\nWe toured the USA.",
+        "Hello World\n\nYou can print with one line.",
+    ],
+)
+def test_a_chance_likeness_adds_no_name(bundled, text):
+    assert chunks(bundled, text) == text.split("\n\n")
+
+
+def test_a_reply_is_not_signed_by_the_mail_that_it_quotes(bundled):
+    text = "Hi Tom,\n\nI agree.\n\nOn Monday, Tom Lee wrote:\n\nI paid.\n\nThanks,\nTom"
+    assert chunks(bundled, text)[1] == "I agree."
+
+
+def test_a_wrapped_name_stays_whole(bundled):
+    assert names(bundled, "Yesterday President Barack\nObama left.") == ["Barack Obama"]
+
+
+def test_a_role_is_no_name(bundled):
+    result = bundled.resolve({"messages": [{"role": "user", "content": "I lost my map."}]})
+    assert result.standalone("replace")[0].text == "I lost my map."
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Lee, Jo: I agree.\nLee, Bo: I do not.", "So, Tom said: I go.\nThen, Ann said: I stay."],
+)
+def test_words_before_a_comma_are_no_label(text):
+    assert not labelled_turns(text, load_lexicon())
+
+
+def test_who_is_called_does_not_speak(bundled):
+    assert bundled.resolve('"Ann, come!"').quotes[0].speaker is None

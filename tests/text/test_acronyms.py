@@ -13,7 +13,7 @@ AUTHORITY = "The Coastal Ferry Authority runs late."
         ("The CFA (Coastal Ferry Authority) has boats.", "The CFA runs late.", AUTHORITY),
         ("CFA stands for Coastal Ferry Authority.", "The CFA runs late.", AUTHORITY),
         ("We met the CFA, the Coastal Ferry Authority.", "The CFA runs late.", AUTHORITY),
-        ("The Coastal Ferry Authority has boats.", "The CFA runs late.", AUTHORITY),
+        ("The Kyle Ferry Authority sank.", "Ask the KFA.", "Ask the Kyle Ferry Authority."),
         ("Heart rate (also called HR) varies.", "We measured HR.", "We measured heart rate."),
         ("Heat pumps (HPs) save money.", "We bought an HP.", "We bought a heat pump."),
         ("Care agencies (CAs) cost money.", "We hired a CA.", "We hired a care agency."),
@@ -34,7 +34,7 @@ def test_each_way_to_explain_an_acronym(explained, used, expected):
     ("before", "used"),
     [
         ("Upper Kent is rural.", "We toured the UK."),
-        ("The Coastal Ferry Authority sued Cork Farm Aid.", "We asked the CFA."),
+        ("The Kyle Ferry Authority sued Kent Farm Aid.", "We asked the KFA."),
         ("We sell PDF, printed folders, and cards.", "Send a PDF."),
         ("It meets internal safety orders (ISO 9001).", "We read ISO rules."),
     ],
