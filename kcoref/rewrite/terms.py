@@ -38,11 +38,8 @@ class Terms:
         self._entries = defaultdict(list)
         for term in sorted(entries):
             self._entries[" ".join(parse.words[slice(*term)])].append(entries[term])
-        lexicon = load_lexicon()
         for token, name in initials_of_names(parse):
-            is_a_body = lexicon.nouns.get(parse.lemmas[name[1] - 1]) in ("group", "thing")
-            is_known = any(parse.lowered[token] in own for own in (lexicon.nouns, lexicon.names))
-            if is_a_body and not is_known:  # as "USA" is, whatever the text names
+            if load_lexicon().nouns.get(parse.lemmas[name[1] - 1]) in ("group", "thing"):
                 self._entries.setdefault(parse.words[token], [Entry((token, token + 1), name)])
 
     def unexplained_in(self, stretch: Span) -> Iterator[Use]:

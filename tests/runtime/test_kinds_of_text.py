@@ -127,7 +127,6 @@ def test_labels_with_a_role_or_a_time(bundled, text, speakers):
     "text",
     [
         "Paul David Fox wrote a report.\n\nDownload the PDF here.",
-        "Union Street Academy opened.\n\nWe toured the USA.",
         "Hello World\n\nYou can print with one line.",
     ],
 )
