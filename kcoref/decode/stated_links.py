@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from kcoref.decode import places
 from kcoref.decode.letters import Links, letter_links
 from kcoref.document import Parse
 from kcoref.models.shared.scores import FixedLink, Scores
@@ -31,8 +32,12 @@ def with_stated_links(scores: Scores) -> Scores:
         *_introductions(parse),
     ]
     fixed = {
-        at_head[own]: FixedLink(at_head[other], _SURE, SOURCE, fact)
-        for own, other, fact in links
+        at_head[own]: FixedLink(at_head[other], chance, SOURCE, fact)
+        for some, chance in (
+            (places.place_links(parse, scores.mentions), places.SURE),
+            (links, _SURE),
+        )
+        for own, other, fact in some
         if own in at_head and other in at_head
     }
     return replace(

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
+from kcoref.decode.places import is_a_country
 from kcoref.document import Parse, Span
 from kcoref.knowledge.kinds import Kinds
 from kcoref.knowledge.lexicon import HUMAN, load_lexicon
@@ -22,6 +23,11 @@ def is_a_relative(parse: Parse, head: int) -> bool:
     above = parse.heads[head]
     above = parse.heads[above] if parse.lowered[above] == "of" else above
     return parse.deps[head] in ("pobj", "appos") and parse.lemmas[above] in _KIN
+
+
+def is_whole_already(word: str, longer: Sequence[str]) -> bool:
+    """The name "Sudan" is not short for "South Sudan", but "Jordan" may be for "Maria Jordan"."""
+    return is_a_country(word) and longer[0] not in load_lexicon().first_names
 
 
 class FullNames:
@@ -106,6 +112,8 @@ class FullNames:
     def _may_shorten(self, full: Mention, name: tuple[str, ...], short: Mention) -> bool:
         """Not "Germany" for "East Germany", nor an opening "Hope" for "Hope Scale"."""
         parse, word = self._parse, self._parse.lowered[short.head]
+        if is_whole_already(word, name):
+            return False
         if self._kinds.of(parse, full) in HUMAN or parse.lowered[short.start] == "the":
             return True
         opens = short.head == parse.sentences[parse.sentence_of[short.head]][0]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from kcoref.decode.identities import identities
 from kcoref.document import Span
 from kcoref.result import Pronoun, Resolution
-from kcoref.rewrite.full_names import is_a_relative
+from kcoref.rewrite.full_names import is_a_relative, is_whole_already
 from kcoref.rewrite.phrases import Phrase, Word, short_phrase
 from kcoref.rewrite.typography import Typography
 from kcoref.rewrite.verbs import is_possessive
@@ -192,7 +192,8 @@ class Namer:
             head = head_of(self._parse, self._parse.token_span(span))
             if len(spelling) > 1 and not is_a_relative(self._parse, head):
                 for word in (spelling[0], spelling[-1]):
-                    names.setdefault((word,), {}).setdefault(spelling, span)
+                    if not is_whole_already(word, spelling):
+                        names.setdefault((word,), {}).setdefault(spelling, span)
         found = {}
         for part, fuller in names.items():
             shortest = min(fuller, key=len)

@@ -20,6 +20,7 @@ from kcoref.text.pronouns import pronoun_form
 
 # Of the links from a reference to its name, and of a pronoun's answer; chosen on GUM's dev split.
 SURE, SURE_OF_A_PRONOUN = 0.45, 0.6
+_SURE_OF_A_RELATION = 0.8  # "my father" is often linked to another man
 _DOUBTED_IT = 0.1  # below this probability, an "it" is taken to refer to nothing
 _POINTING = ("this", "these", "those", "such", "said")
 _DEFINITE = ("the", "that", *_POINTING)
@@ -129,7 +130,8 @@ class References:
             return None
         elif (identity := self._identities.get(span)) and self._tells_more(identity, first, said):
             kind, tokens = Kind.DESCRIPTION, (mention.start, mention.head + 1)
-            sources = [identity.span] if identity.chance >= SURE else []
+            least = _SURE_OF_A_RELATION if parse.dependents(mention.head, "poss") else SURE
+            sources = [identity.span] if identity.chance >= least else []
         else:
             return None
         if all(chunk[0] <= start < chunk[1] for start, _ in sources):
@@ -161,15 +163,16 @@ class References:
         return sources
 
     def _tells_more(self, identity: Identity, first: Mention, said: set[str]) -> bool:
-        """Whether the entity has a name, or a first description with lemmas beyond those `said`
-        of it in the chunk."""
+        """Whether the entity's name or first description has lemmas beyond those `said` of it in
+        the chunk."""
         parse = self._parse
-        if identity.is_name:
-            return True
         source = mention_at(parse, parse.token_span(identity.span))
-        words = (source.head, *parse.dependents(source.head, "compound", "amod"))
-        is_definite = parse.lowered[first.start] in _DEFINITE
-        return is_definite and any(parse.lemmas[token] not in said for token in words)
+        words = [source.head, *parse.dependents(source.head, "compound", "amod")]
+        if identity.is_name:
+            words += (token for token in range(*source.span) if parse.pos[token] == "PROPN")
+        elif parse.lowered[first.start] not in _DEFINITE:
+            return False
+        return any(parse.lemmas[token] not in said for token in words)
 
     def _is_doubtful(self, own: Sequence[Mention], said: set[str], chunk: Span) -> bool:
         parse, first = self._parse, own[0]
