@@ -59,7 +59,8 @@ def main() -> None:
     synsets, names = read_synsets(folder / "data.noun"), defaultdict(list)
     for word, _, count, *rest in rows(folder / "index.noun"):
         instances = (offset for offset in rest[-int(count) :] if synsets[offset].is_instance)
-        if commonest := next(instances, None):
+        is_a_postal_code = len(word) <= 2 and word not in ("us", "uk")  # "ID" is seldom Idaho
+        if (commonest := next(instances, None)) and not is_a_postal_code:
             names[commonest].append(word.replace("_", " "))
     places = defaultdict(list)
     for offset, own in names.items():

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from kcoref.decode.letters import Links
 from kcoref.document import Parse
+from kcoref.knowledge.lexicon import load_lexicon
 from kcoref.text.mentions import Mention
 
 GAZETTEER = Path(__file__).with_name("places.json")  # by sort: each place's names, joined by "|"
@@ -23,6 +24,7 @@ _INCOMPLETE = ("city", "island")  # any place that the gazetteer lacks may be on
 _MONTHS = frozenset(
     "january february march april may june july august september october november december".split()  # noqa: SIM905
 )
+_OF_THE_COUNTRYSIDE = ("in", "into", "to", "from", "through", "over")
 _MEMORY = 1000  # tokens
 _NEAR = 60  # tokens within which another place is a rival
 
@@ -70,19 +72,16 @@ def _is_bare(parse: Parse, head: int) -> bool:
         return False
     if parse.lowered[head + 1 : head + 2] == ["of"]:
         return False
-    above = parse.heads[head]
-    is_countryside = parse.lowered[head - 1 : head + 1] == ["the", "country"] and parse.lowered[
-        above
-    ] in ("in", "into", "to", "from", "through", "over")
-    return not is_countryside
+    may_be_countryside = parse.lowered[parse.heads[head]] in _OF_THE_COUNTRYSIDE
+    return not (may_be_countryside and parse.lowered[head - 1 : head + 1] == ["the", "country"])
 
 
 def _places_named(parse: Parse, head: int) -> Mapping[str, str | None]:
     first = min([head, *parse.dependents(head, "compound", "amod")])
     name = " ".join(parse.lowered[first : head + 1])
-    if name in _gazetteer():
-        return _gazetteer()[name]
     is_a_place = parse.lowered[first - 1] in ("in", "near") and name not in _MONTHS
+    if name in _gazetteer() and (is_a_place or name not in load_lexicon().first_names):
+        return _gazetteer()[name]  # a bare "Florence" may be a person
     return dict.fromkeys(_INCOMPLETE if is_a_place else ())
 
 

@@ -31,6 +31,7 @@ def test_a_bare_place_is_the_one_of_its_sort(bundled, text, expected):
     "text",
     [
         ABOUT_PERU + "Ida has a cottage in the country.",
+        "Florence sat down, and Florence sighed. She hated the city.",
         ABOUT_PERU + "Ida misses the country of her birth.",
         ABOUT_PERU + "Chile fared worse. The country's budget shrank.",
         ABOUT_LYON + "Ida lives in Vrellin and works in Vrellin. She loves the city.",
