@@ -13,7 +13,7 @@ from kcoref.rewrite.english import Change, EnglishGrammar
 from kcoref.rewrite.markup import escaped, in_source
 from kcoref.rewrite.placing import Placer
 from kcoref.rewrite.references import Kind, Reference, References
-from kcoref.text.parser import paragraph_spans
+from kcoref.text.layout import paragraph_spans
 
 STYLES = ("replace", "annotate", "preface")
 _SUBJECT_FORMS = {"his": "he", "him": "he", "her": "she", "hers": "she", "its": "it"}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from kcoref.document import Parse, Span
-from kcoref.text.parser import PARAGRAPH_BREAK
+from kcoref.text.layout import PARAGRAPH_BREAK
 from kcoref.text.quotes import Quote
 
 _REACH = 8  # tokens between a quotation and its tag's subject

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from kcoref.document import Span
-from kcoref.text.parser import paragraph_spans
+from kcoref.text.layout import paragraph_spans
 
 # Common in English, and in no other language.
 _ENGLISH = frozenset(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from kcoref.document import Document, Parse, Span
-from kcoref.text.parser import paragraph_spans
+from kcoref.text.layout import paragraph_spans
 
 _FEWEST_WORDS = 4
 _ARGUMENTS = ("nsubj", "dobj", "pobj", "compound")

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache, partial
-from itertools import chain, pairwise
+from itertools import chain
 from threading import Lock
 from typing import TYPE_CHECKING
 
@@ -18,6 +18,7 @@ from kcoref.errors import InputError
 from kcoref.io.batches import batched
 from kcoref.text.forms import Form, WordForms
 from kcoref.text.languages import language_of
+from kcoref.text.layout import fresh_starts
 from kcoref.text.pipelines import load_pipeline, pipeline_path
 from kcoref.text.repairs import Tree, repair
 
@@ -40,12 +41,6 @@ _UNREADABLE = {
 }
 _LEVELLED = _QUOTES | _UNREADABLE
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")  # in text copied from a terminal
-PARAGRAPH_BREAK = re.compile(r"(?:\r\n|\n|\r(?!\n))[^\S\r\n]*[\r\n]\s*|\u2029")
-_NAMES = r"[ \t]*[A-Z][\w.'-]*:?(?:[ \t]+(?:(?:of|and|for|&)[ \t]+)?[A-Z][\w.'-]*){0,4}"
-# A line of names above another, or above a label: a signature, an address or a form.
-_NAME_LINE = re.compile(
-    rf"(?<![^\r\n]){_NAMES}(?<=\w)[ \t]*[\r\n]+(?=[ \t]*[A-Z]\w*:|{_NAMES}(?<=\w)[ \t]*(?![^\r\n]))"
-)
 _CUTS = (re.compile(r"(?s:.*)(?:[a-z][.!?][\"')]* |[。！？])"), re.compile(r"(?s:.*) "))
 _LOADED: dict[tuple[str, bool], tuple["Pipeline", WordForms]] = {}
 _LOADING = Lock()
@@ -55,12 +50,6 @@ def levelled(text: str, *, quotes: bool = True) -> str:
     if "\x1b" in text:
         text = _COLOUR_CODE.sub(lambda code: " " * len(code[0]), text)
     return text.translate(_LEVELLED if quotes else _UNREADABLE)
-
-
-def paragraph_spans(text: str) -> list[Span]:
-    return list(
-        pairwise([0, *(found.end() for found in PARAGRAPH_BREAK.finditer(text)), len(text)])
-    )
 
 
 @lru_cache(maxsize=10_000)
@@ -151,8 +140,8 @@ class Parser:
 
     def _cut(self, text: str, document: Document) -> Iterator[str]:
         """Paragraphs with single spaces; long ones are cut after a sentence, else a word."""
-        breaks = {m.end() for edge in (PARAGRAPH_BREAK, _NAME_LINE) for m in edge.finditer(text)}
-        edges = sorted({0, len(text), *breaks, *(turn.span[0] for turn in document.turns)})
+        turns = (turn.span[0] for turn in document.turns)
+        edges = sorted({len(text), *fresh_starts(text, document.markup), *turns})
         for first, last in zip(edges, edges[1:], strict=False):
             paragraph, start = " ".join(self._runs.findall(text, first, last)), 0
             while start < len(paragraph):

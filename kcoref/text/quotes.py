@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from kcoref.document import Parse, Span
-from kcoref.text.parser import PARAGRAPH_BREAK
+from kcoref.text.layout import PARAGRAPH_BREAK
 
 _SPEECH_VERBS = frozenset(
     "say tell ask reply answer cry shout whisper exclaim add continue remark observe explain "  # noqa: SIM905
