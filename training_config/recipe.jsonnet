@@ -20,6 +20,7 @@ function(stage, data, runs, corpora)
       pruning_threshold: 0.02,
       knows_singular_they: true,
       rewrite_threshold: 0.8,
+      gender_prior: 3,
       from_noun_bias: -0.25,
       pronoun_to_noun_bias: 0.25,
     },
@@ -39,7 +40,7 @@ function(stage, data, runs, corpora)
       dataset_reader: resolver.dataset_reader,
       train_data_path: made,
       validation_data_path: dev,
-      model+: { frozen_encoder: true, from_noun_bias: -0.25, pronoun_to_noun_bias: 0.25 },
+      model+: { frozen_encoder: true, gender_prior: 6, from_noun_bias: -0.25, pronoun_to_noun_bias: 0.25 },
       trainer+: {
         optimizer+: { lr: 3e-3, parameter_groups: [[['pairs'], { lr: 1e-4 }], [['weighers|entity'], { lr: 5e-4 }]] },
         learning_rate_scheduler+: { warmup_steps: 20 },

@@ -70,7 +70,13 @@ class Decoder(Settings):
 
         if self.kinds and scores.entity_layer:
             weigher = Weigher(
-                scores, scores.entity_layer, entities, self.kinds, reading, record=record
+                scores,
+                scores.entity_layer,
+                entities,
+                self.kinds,
+                reading,
+                record=record,
+                gender_prior=self.gender_prior,
             )
         if self.kinds:
             couples = Couples(scores.parse, scores.mentions, self.kinds, of_any_kind=bool(weigher))

@@ -21,3 +21,4 @@ class Settings:
     kinds: Kinds | None = None
     rewrite_threshold: float = 0.0
     knows_singular_they: bool = False
+    gender_prior: float = 0.0  # see `Weigher`

@@ -12,8 +12,11 @@ from kcoref.decode.profiles import Profiles
 from kcoref.document import Parse
 from kcoref.knowledge import KnowledgeSource
 from kcoref.knowledge.entity_sources import EntitySource, Option, Question
+from kcoref.knowledge.entity_sources.agreement import EntityKind, named_gender
 from kcoref.knowledge.facts import Scene
 from kcoref.knowledge.kinds import Kinds
+from kcoref.knowledge.lexicon import HUMAN
+from kcoref.knowledge.profile import commonest
 from kcoref.models.shared.entity_layer import ANAPHOR_CLASSES, CLASS_COUNT, EntityLayer
 from kcoref.models.shared.scores import Scores
 
@@ -48,7 +51,9 @@ def shares_of(candidates: np.ndarray, scores: np.ndarray) -> tuple[Shares, float
 
 
 class Weigher:
-    """`reading` gives the parse that the model read for an anaphor."""
+    """`reading` gives the parse that the model read for an anaphor. `gender_prior` is taken off
+    the F_k of an entity that is named for the other gender: in training that seldom decides a link,
+    so F_k learns too little of it."""
 
     def __init__(
         self,
@@ -59,6 +64,7 @@ class Weigher:
         reading: Callable[[int], Parse],
         *,
         record: bool,
+        gender_prior: float = 0.0,
     ) -> None:
         self._layer, self._entities, self._reading = layer, entities, reading
         self._scene = Scene(scores.parse, scores.mentions, kinds)
@@ -68,6 +74,9 @@ class Weigher:
         self._record = record
         self._is_pronoun = np.array([m.kind == "pronoun" for m in scores.mentions] + [False])
         self._least_score = log(max(layer.threshold, NEGLIGIBLE))
+        kind_columns = [at for at, own in enumerate(layer.sources) if isinstance(own, EntityKind)]
+        self._kind_column = next(iter(kind_columns), 0)
+        self._gender_prior = gender_prior if kind_columns else 0.0
 
     def shares(
         self, anaphor: int, candidates: np.ndarray, scores: np.ndarray
@@ -84,7 +93,10 @@ class Weigher:
                 fits[entity] = fits.get(entity, 0.0) + share
                 if share > _NOUNS_FAVOURITE:
                     shares.setdefault(noun, NEGLIGIBLE)
-        members = self._without_clashes(anaphor, self._survivors(shares, fits))
+        doubted = self._of_other_gender(anaphor, shares)
+        lost = sum(shares[mention] for mention in doubted) * (1 - exp(-self._gender_prior))
+        survivors = self._survivors(shares, fits, self._layer.threshold * (1 - lost))
+        members = self._without_clashes(anaphor, survivors)
         if not members:
             return {}, 1.0
         context = [nothing, *(sum(shares[mention] for mention in own) for own in members)]
@@ -92,6 +104,9 @@ class Weigher:
         has_rival = len(members) > 1 or nothing >= self._layer.threshold
         if self._record or has_rival:
             comparison = self._compared(anaphor, members, context, fits, has_rival)
+        if doubted and has_rival:
+            options = [at for at, own in enumerate(members, 1) if own[0] in doubted]
+            comparison.shares[options, self._kind_column] -= self._gender_prior
         if self._record:
             self.comparisons[anaphor] = comparison
         knowledge = comparison.shares.sum(1).tolist() if has_rival else [0.0, 0.0]
@@ -102,7 +117,23 @@ class Weigher:
         weighed = {m: shares[m] * factor / total for own, factor in pairs for m in own}
         return weighed, nothing * first / total
 
-    def _survivors(self, shares: Shares, fits: Shares) -> list[list[int]]:
+    def _of_other_gender(self, anaphor: int, shares: Shares) -> set[int]:
+        """Such entities' mentions, unless the text or the user has given them this pronoun, or
+        nobody else could be meant: the lexicon knows only a name's usual gender."""
+        pronoun = self._scene[anaphor].pronoun
+        if not self._gender_prior or pronoun not in ("he", "she"):
+            return set()
+        doubted, has_other_person = set(), False
+        for mention in shares:
+            profile = self.profiles.of(mention)
+            is_given = pronoun in profile.pronouns or self._entities.listed_pronouns(mention)
+            if named_gender(profile) not in ("", pronoun) and not is_given:
+                doubted.add(mention)
+            elif profile.noun >= 0 and commonest(profile.kinds) in (*HUMAN, None):
+                has_other_person = True
+        return doubted if has_other_person else set()
+
+    def _survivors(self, shares: Shares, fits: Shares, least: float) -> list[list[int]]:
         """Softmax pruning (Zhang et al., eq. 12), of entities."""
         members: dict[int, list[int]] = {}
         totals: Shares = {}
@@ -113,7 +144,7 @@ class Weigher:
         kept = [
             entity
             for entity in sorted(totals, key=totals.__getitem__, reverse=True)
-            if totals[entity] > self._layer.threshold or fits.get(entity, 0) > _NOUNS_FAVOURITE
+            if totals[entity] > least or fits.get(entity, 0) > _NOUNS_FAVOURITE
         ]
         return [members[entity] for entity in kept[: self._layer.most_survivors]]
 

@@ -39,6 +39,7 @@ class Manifest:
     rewrite_threshold: float = 0.0
     natural_spacing: bool = False
     knows_singular_they: bool = False
+    gender_prior: float = 0.0
     base: dict[str, Any] | None = None  # the pretrained encoder, where the bundle has an adapter
 
 

@@ -67,6 +67,7 @@ def _resolver(
         kinds=Kinds(lexicon),
         rewrite_threshold=manifest.rewrite_threshold,
         knows_singular_they=manifest.knows_singular_they,
+        gender_prior=manifest.gender_prior,
     )
 
 

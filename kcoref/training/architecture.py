@@ -42,6 +42,7 @@ class Architecture:
     knows_singular_they: bool
     rewrite_threshold: float
     features: int
+    gender_prior: float = 0.0
 
     def save(self, bundle: Path) -> None:
         (bundle / _FILE).write_text(json.dumps(asdict(self), indent=2) + "\n", "utf-8")
@@ -59,7 +60,11 @@ class Architecture:
         fields = json.loads((assets.folder / _FILE).read_bytes())
         adapter = fields["adapter"] and Adapter(**fields["adapter"])
         stored = Architecture(**fields | {"adapter": adapter})
-        return replace(stored, rewrite_threshold=self.rewrite_threshold or stored.rewrite_threshold)
+        return replace(
+            stored,
+            rewrite_threshold=self.rewrite_threshold or stored.rewrite_threshold,
+            gender_prior=self.gender_prior or stored.gender_prior,
+        )
 
     def build(
         self, assets: Assets, precision: str, dropout: float, *, pretrained: bool

@@ -79,6 +79,8 @@ class ResolverModel(CorefModel):
         from_noun_bias: float = -0.5,
         pronoun_to_noun_bias: float = 0.5,
         frozen_encoder: bool = False,
+        rare_names: float = 0.0,
+        gender_prior: float = 0.0,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, serialization_dir=serialization_dir, **kwargs)
@@ -97,6 +99,7 @@ class ResolverModel(CorefModel):
             knows_singular_they=knows_singular_they,
             rewrite_threshold=rewrite_threshold,
             features=features,
+            gender_prior=gender_prior,
         )
         if bundle:
             architecture = architecture.continuing(bundle_folder(bundle), assets)
@@ -122,7 +125,7 @@ class ResolverModel(CorefModel):
         self.network = TorchNetwork(stages)
         self.register_buffer("calibration", torch.tensor(UNCALIBRATED))
         self._objective, self._threshold, self._swap_gender = objective, threshold, swap_gender
-        self._kinds, self._swapper = Kinds(lexicon), GenderSwapper(lexicon)
+        self._kinds, self._swapper = Kinds(lexicon), GenderSwapper(lexicon, rare_names)
         self._teacher = Teacher(teacher) if teacher else None
         self._validation, self._cache = Validation(), None
         if frozen_encoder:
@@ -163,6 +166,7 @@ class ResolverModel(CorefModel):
             kinds=self._kinds,
             rewrite_threshold=self.architecture.rewrite_threshold,
             knows_singular_they=self.architecture.knows_singular_they,
+            gender_prior=self.architecture.gender_prior,
         )
 
     def export(self) -> Export:
@@ -176,6 +180,7 @@ class ResolverModel(CorefModel):
             "rewrite_threshold": shape.rewrite_threshold,
             "natural_spacing": shape.natural_spacing,
             "knows_singular_they": shape.knows_singular_they,
+            "gender_prior": shape.gender_prior,
         }
         return Export(dict(self.network.stages), settings)
 
@@ -224,7 +229,7 @@ class ResolverModel(CorefModel):
         else:
             losses = resolver_losses(self._objective, scores, example.alignment)
         if self.training and arrays.entity_layer:
-            decoder = self.decoder
+            decoder = replace(self.decoder, gender_prior=0.0)
             with torch.no_grad():
                 weigher = decoder.linked(decoder.prepared(arrays), record=True).weigher
             labels = known_labels(scores, example.alignment)

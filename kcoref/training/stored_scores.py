@@ -44,6 +44,7 @@ class ScoreWriter:
         if not isinstance(self._model.scorer, ResolverScorer):
             raise ModelError(f"{bundle}: a teacher must be a resolver")
         self._scorer = replace(self._model.scorer, biases=LinkBiases())
+        self._decoder = replace(self._model.decoder, gender_prior=0.0)  # a student has its own
 
     def write(self, texts: Sequence[str], path: Path) -> None:
         batches = list(batched(texts, _TEXTS_A_BATCH))
@@ -58,7 +59,7 @@ class ScoreWriter:
         return list(map(self._line, self._scorer.score(network, parses)))
 
     def _line(self, scores: Scores) -> dict[str, Any]:
-        decoder, parse = self._model.decoder, scores.parse
+        decoder, parse = self._decoder, scores.parse
         scores = decoder.prepared(scores)
         linker = decoder.linked(scores, record=True)
         compared = linker.weigher.comparisons if linker.weigher else {}

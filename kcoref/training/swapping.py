@@ -1,5 +1,7 @@
 """Copies of parsed text with other genders, for training. Token positions, and so labels, hold."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 from random import Random
 
@@ -17,19 +19,24 @@ _OPPOSITE = {"masculine": "feminine", "feminine": "masculine"}
 
 
 class GenderSwapper:
-    def __init__(self, lexicon: Lexicon) -> None:
-        self._lexicon = lexicon
-        self._names = {
-            gender: [name for name, kind in lexicon.common_names.items() if kind == gender]
-            for gender in _OPPOSITE
-        }
+    """A share `rare_names` of the copies takes names from the whole lexicon. The encoder cannot
+    tell their gender, so F_k must: among common names it is never needed, and learns too little."""
+
+    def __init__(self, lexicon: Lexicon, rare_names: float = 0.0) -> None:
+        self._lexicon, self._rare_share = lexicon, rare_names
+        self._common = _by_gender(lexicon.common_names.items())
+        self._rare = _by_gender(
+            pair for pair in lexicon.first_names.items() if lexicon.is_only_a_name(pair[0])
+        )
 
     def swapped(self, parse: Parse, random: Random) -> Parse:
+        is_rare = self._rare_share and random.random() < self._rare_share
+        names = self._rare if is_rare else self._common
         renamed: dict[str, str] = {}
         for token, word in enumerate(parse.lowered):
             gender = self._lexicon.first_names.get(word)
             if gender in _OPPOSITE and parse.pos[token] == "PROPN" and word not in renamed:
-                renamed[word] = random.choice(self._names[_OPPOSITE[gender]])
+                renamed[word] = random.choice(names[_OPPOSITE[gender]])
         words, lemmas = list(parse.words), list(parse.lemmas)
         for token, word in enumerate(parse.words):
             if new := self._counterpart(parse, token, renamed):
@@ -54,6 +61,13 @@ class GenderSwapper:
         if word.endswith("s") and word[:-1] in counterparts and word not in _PLURALS:
             return counterparts[word[:-1]] + "s"
         return _PLURALS.get(word) or renamed.get(word)
+
+
+def _by_gender(names: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    grouped = defaultdict(list)
+    for name, gender in names:
+        grouped[gender].append(name)
+    return grouped
 
 
 def with_singular_they(parse: Parse) -> Parse:

@@ -77,6 +77,30 @@ def test_an_entity_remembers_its_pronouns_beyond_the_nearest_mention(decode):
     assert (pilot.knowledge_score, pilot.chosen) == (-3, False)
 
 
+@pytest.mark.parametrize("odds", [1e5, 500])  # at the lower ones, pruning alone would drop Peter
+def test_the_gender_prior_turns_a_pronoun_to_the_name_that_fits(decode, odds):
+    text, links = "Laura wrote to Peter. He left.", {("He", "Laura"): 1e6, ("He", "Peter"): odds}
+    assert answers(decode(text, links, {"entity_kind": {}})) == [["Laura"]]
+    result = decode(text, links, {"entity_kind": {}}, explain=True, gender_prior=9)
+    assert answers(result) == [["Peter"]]
+    assert result.pronouns[0].reason.endswith("but “Laura” has the other gender.")
+
+
+@pytest.mark.parametrize(
+    ("text", "links"),
+    [
+        ("Laura wrote a letter. He left.", {("He", "Laura"): 9, ("He", "letter"): 1}),
+        (
+            "Laura said he was late. Peter waved. He left.",
+            {("he", "Laura"): 99, ("He", "Laura"): 9, ("He", "Peter"): 3},
+        ),
+    ],
+    ids=["nobody else", "already he"],
+)
+def test_the_gender_prior_gives_way_to_the_text(decode, text, links):
+    assert answers(decode(text, links, {"entity_kind": {}}, gender_prior=9))[-1] == ["Laura"]
+
+
 def test_a_source_on_mentions_is_shown_the_entitys_noun(decode):
     links = {("they1", "dog"): 9999, ("they2", "they1"): 9}
     result = decode("The dog ran, they say, and they fell.", links, {"plurality": {"mismatch": -5}})

@@ -94,6 +94,15 @@ def test_swapping_changes_pronouns_nouns_and_names_alike(parse):
     assert lexicon.first_names[first.lower()] == "masculine"
 
 
+@pytest.mark.parametrize("rare_names", [0, 1])
+def test_swapping_takes_rare_names_only_when_told(parse, rare_names):
+    lexicon, parsed = load_lexicon(), parse("Olga said that she was late.")
+    swapper = GenderSwapper(lexicon, rare_names)
+    names = {swapper.swapped(parsed, Random(seed)).lowered[0] for seed in range(20)}
+    assert {lexicon.first_names[name] for name in names} == {"masculine"}
+    assert bool(names - lexicon.common_names.keys()) == bool(rare_names)
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
