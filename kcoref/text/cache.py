@@ -31,7 +31,8 @@ def cached_parses(parser: Parser, documents: Sequence[Document]) -> list[Parse]:
 def _file_name(parser: Parser, document: Document) -> str:
     turns = [turn.span for turn in document.turns]
     key = _VERSION, parser.name, parser.entities, document.text, document.tokens, document.sentences
-    return hashlib.sha256(json.dumps([key, turns]).encode()).hexdigest()[:32] + ".json.gz"
+    content = json.dumps([key, turns, document.markup])
+    return hashlib.sha256(content.encode()).hexdigest()[:32] + ".json.gz"
 
 
 def _read(path: Path, parser: Parser, document: Document) -> Parse:
