@@ -12,7 +12,7 @@ from kcoref.decode.profiles import Profiles
 from kcoref.document import Parse
 from kcoref.knowledge import KnowledgeSource
 from kcoref.knowledge.entity_sources import EntitySource, Option, Question
-from kcoref.knowledge.entity_sources.agreement import EntityKind, named_gender
+from kcoref.knowledge.entity_sources.agreement import EntityKind
 from kcoref.knowledge.facts import Scene
 from kcoref.knowledge.kinds import Kinds
 from kcoref.knowledge.lexicon import HUMAN
@@ -127,7 +127,7 @@ class Weigher:
         for mention in shares:
             profile = self.profiles.of(mention)
             is_given = pronoun in profile.pronouns or self._entities.listed_pronouns(mention)
-            if named_gender(profile) not in ("", pronoun) and not is_given:
+            if profile.named_gender not in ("", pronoun) and not is_given:
                 doubted.add(mention)
             elif profile.noun >= 0 and commonest(profile.kinds) in (*HUMAN, None):
                 has_other_person = True

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from kcoref.knowledge.facts import Facts, Name, Place
+from kcoref.knowledge.lexicon import HUMAN
 
 Key = TypeVar("Key")
 
@@ -38,7 +39,16 @@ class Profile:
     def gender(self) -> str:
         """He or she, by the pronouns so far and else by the nouns; or nothing."""
         lead = self.pronouns.get("he", 0) - self.pronouns.get("she", 0)
-        lead = lead or self.kinds.get("masculine", 0) - self.kinds.get("feminine", 0)
+        return "he" if lead > 0 else "she" if lead < 0 else self._gender_of_nouns
+
+    @property
+    def named_gender(self) -> str:
+        """By the nouns alone, if most of them make it a person."""
+        return self._gender_of_nouns if commonest(self.kinds) in HUMAN else ""
+
+    @property
+    def _gender_of_nouns(self) -> str:
+        lead = self.kinds.get("masculine", 0) - self.kinds.get("feminine", 0)
         return "he" if lead > 0 else "she" if lead < 0 else ""
 
     @property

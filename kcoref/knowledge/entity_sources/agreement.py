@@ -2,7 +2,7 @@
 
 from kcoref.knowledge.entity_sources.source import EntitySource, Option, Question
 from kcoref.knowledge.lexicon import HUMAN
-from kcoref.knowledge.profile import Profile, commonest
+from kcoref.knowledge.profile import commonest
 from kcoref.knowledge.roster import PRONOUN_OF_GENDER
 
 _OTHER_GENDER = {"he": "she", "she": "he"}
@@ -18,12 +18,6 @@ _COMPATIBLE = {
 }
 _PRONOUN_OF_KIND = {"masculine": "he", "feminine": "she", "thing": "it"}
 _ESTABLISHED = 3  # uses
-
-
-def named_gender(profile: Profile) -> str:
-    """*He* or *she*, if most of an entity's gendered names and descriptions call for it."""
-    lead = profile.kinds.get("masculine", 0) - profile.kinds.get("feminine", 0)
-    return "" if not lead or commonest(profile.kinds) not in HUMAN else "he" if lead > 0 else "she"
 
 
 @EntitySource.register("pronouns_so_far")
@@ -91,7 +85,7 @@ class EntityKind(EntitySource):
             return "same kind" if kind == facts.kind and not facts.pronoun else kind
         if facts.kind not in (*HUMAN, "unknown"):
             return "person, wanted none"
-        gender = named_gender(option.profile)
+        gender = option.profile.named_gender
         if not gender or facts.kind not in PRONOUN_OF_GENDER:
             return "person"
         return "same gender" if gender == PRONOUN_OF_GENDER[facts.kind] else "other gender"
