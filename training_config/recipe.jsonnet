@@ -17,14 +17,10 @@ function(stage, data, runs, corpora)
     model+: {
       encoder: runs + '/narrow',
       precision: 'bfloat16',  // float32 is faster without a GPU, AMX or AVX512-BF16
-      pruning_threshold: 0.02,
       knows_singular_they: true,
-      rewrite_threshold: 0.8,
-      gender_prior: 3,
       from_noun_bias: -0.25,
       pronoun_to_noun_bias: 0.25,
     },
-    data_loader+: { batch_sampler+: { words: 500 } },  // short ones give a CPU more steps for its time
   };
   {
     adapter: accurate {
@@ -51,15 +47,17 @@ function(stage, data, runs, corpora)
       train_data_path: made,
       model+: { dropout: 0.0, knowledge: [] },  // F_k passes no gradient to the encoder, so it can wait
       trainer+: { validation_metric: '-loss', learning_rate_scheduler+: { warmup_steps: 200 } },
-      dataset_reader+: { type: 'kcoref.plugin.ranker_reader.ScoredReader', altered: 0.1 },
+      dataset_reader+: { type: 'kcoref.plugin.ranker_reader.ScoredReader', altered: 0.15 },
     },
     student: student {
       train_data_path: public + inData(['winobias/dev_*']) + [resolver.train_data_path] + made,
+      model+: { pruning_threshold: 0.05, rewrite_threshold: 0.8, gender_prior: 3, rare_names: 0.8 },
+      data_loader+: { batch_sampler+: { words: 500 } },  // short ones give a CPU more steps for its time
       trainer+: {
         optimizer+: {
           lr: 2e-3,  // for F_k, which is new
           parameter_groups: [
-            [['encoder\\.'], { lr: 1e-4 }],
+            [['encoder\\.'], { lr: 4e-5 }],
             [['mentions\\.|pairs\\.'], { lr: 4e-4 }],
             [['weighers|knowledge\\.entity'], { lr: 2e-4 }],
           ],

@@ -24,7 +24,7 @@ def recipe(
     ] = None,
     teacher_passages: Annotated[
         int, typer.Option(min=0, help="Passages for the teacher to label; 0 goes without it.")
-    ] = 23_000,
+    ] = 69_000,
     labels: Annotated[Path, typer.Option(help="The model-labelled corpus.")] = LABELS,
     configs: Annotated[Path, typer.Option(help="The folder of recipe.jsonnet.")] = CONFIGS,
     overrides: Annotated[

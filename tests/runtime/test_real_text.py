@@ -153,5 +153,6 @@ def test_what_is_no_english_prose_is_kept(bundled, markup, kept):
         ("html", "Ida met her <st1:x>son</st1:x>.", "Ida's <st1:x>son</st1:x>."),
     ],
 )
-def test_a_name_is_copied_whole(bundled, markup, text, ending):
-    assert bundled.resolve(text, markup=markup).rewrite().text.endswith(ending)
+def test_a_name_is_copied_whole(markup, text, ending):
+    result = kcoref.load(threshold=0.3).resolve(text, markup=markup)
+    assert result.rewrite().text.endswith(ending)
