@@ -16,7 +16,7 @@ from kcoref.training.passages import pronoun_share
 _SHARES = {"wikipedia": 0.28, "novels": 0.18}
 _NOT_PROSE = ("LICENSE.txt", "biography_ids.txt")
 _RICH_ENOUGH = 0.08  # of the words; more pronouns make a passage no likelier
-# Short texts, paragraphs and pages, each up to the end of a sentence: 135 words on average.
+# Short texts, paragraphs and pages, each up to the end of a sentence: 155 words on average.
 _CUTS = [
     re.compile(
         rf"\S(?s:.{{{least},{2 * least}}}?[a-z][.!?][\"”’]?(?=\s|$)|.{{0,{2 * least}}}(?=\s|$))"
