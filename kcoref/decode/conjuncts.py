@@ -1,4 +1,5 @@
-"""After "Bob and Ann", a *they* is the two of them, and not Bob."""
+"""After "Bob and Ann", a *they* is the two of them, and not Bob. After "Marks & Spencer", so is
+an *it*."""
 
 from dataclasses import replace
 
@@ -6,6 +7,7 @@ import numpy as np
 
 from kcoref.knowledge.roster import third_person
 from kcoref.models.shared.scores import Scores
+from kcoref.text.mentions import may_be_a_firm
 
 _RULED_OUT = -30.0  # finite, since explanations give it in JSON
 
@@ -19,17 +21,21 @@ def with_whole_coordinations(scores: Scores) -> Scores:
     }
     if not lists:
         return scores
-    whole = np.full(len(mentions), -1)
+    wholes = {pronoun: np.full(len(mentions), -1) for pronoun in ("they", "it")}
     for index, mention in enumerate(mentions):
         first = mention.head
         while first not in lists and parse.deps[first] == "conj" and parse.heads[first] < first:
             first = parse.heads[first]
-        if first in lists and mention.kind != "list" and parse.tags[mention.head] in ("NN", "NNP"):
-            whole[index] = lists[first]
+        if first in lists and mention.kind != "list":
+            if parse.tags[mention.head] in ("NN", "NNP"):
+                wholes["they"][index] = lists[first]
+            if may_be_a_firm(parse, mentions[lists[first]]):
+                wholes["it"][index] = lists[first]
     context, ends = scores.context.copy(), candidates.mask.sum(1).cumsum()
     for row, anaphor in enumerate(candidates.anaphors.tolist()):
         mention = mentions[anaphor]
-        if mention.kind == "pronoun" and third_person(parse, mention.head) == "they":
+        whole = wholes.get(third_person(parse, mention.head)) if mention.kind == "pronoun" else None
+        if whole is not None:
             others = candidates.table[row][candidates.mask[row]]
             own = context[ends[row] - len(others) : ends[row]]
             for part, group in zip(*np.nonzero(whole[others][:, None] == others), strict=True):

@@ -4,7 +4,7 @@ from weakref import WeakKeyDictionary
 
 from kcoref.document import Parse
 from kcoref.knowledge.lexicon import HUMAN, Lexicon
-from kcoref.text.mentions import Mention
+from kcoref.text.mentions import Mention, may_be_a_firm
 from kcoref.text.pronouns import pronoun_form
 
 _GENDERED = ("masculine", "feminine")
@@ -26,6 +26,8 @@ class Kinds:
         self._known: WeakKeyDictionary[Parse, dict[int, str]] = WeakKeyDictionary()
 
     def of(self, parse: Parse, mention: Mention) -> str:
+        if may_be_a_firm(parse, mention):
+            return "group"
         known = self._known.get(parse) or self._known.setdefault(parse, {})
         if mention.head not in known:
             known[mention.head] = self._of_head(parse, mention.head)

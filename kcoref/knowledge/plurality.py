@@ -6,7 +6,7 @@ from kcoref.document import Parse
 from kcoref.knowledge.kinds import Kinds
 from kcoref.knowledge.lexicon import SHIPPED_LEXICON, load_lexicon
 from kcoref.knowledge.source import KnowledgeSource
-from kcoref.text.mentions import Mention
+from kcoref.text.mentions import Mention, may_be_a_firm
 from kcoref.text.pronouns import pronoun_form
 
 _NUMBER_OF_TAG = {"NN": "singular", "NNP": "singular", "NNS": "plural", "NNPS": "plural"}
@@ -15,7 +15,7 @@ _NUMBER_OF_TAG = {"NN": "singular", "NNP": "singular", "NNS": "plural", "NNPS": 
 def number_of(parse: Parse, mention: Mention, kinds: Kinds) -> str:
     """Singular, plural or either."""
     if mention.kind == "list":
-        return "plural"
+        return "either" if may_be_a_firm(parse, mention) else "plural"
     if form := pronoun_form(parse, mention.head):
         return form.number
     number = _NUMBER_OF_TAG.get(parse.tags[mention.head], "either")
@@ -46,7 +46,7 @@ class Plurality(KnowledgeSource):
         return "unknown" if singular_they and not self._binary else "mismatch"
 
     def fact(self, parse: Parse, pronoun: Mention, candidate: Mention) -> str:
-        if candidate.kind == "list":
+        if candidate.kind == "list" and not may_be_a_firm(parse, candidate):
             return "a coordination is plural"
         number = self.number(parse, candidate).replace("either", "singular or plural")
         return f"“{parse.words[candidate.head]}” is {number}"

@@ -47,7 +47,7 @@ def _is_foreign(paragraph: str) -> bool:
         return False
     # Names are foreign in English too.
     plain = " ".join(word for word in words if not word.istitle()).lower()
-    if len(plain) < _FEWEST_LETTERS or (plain.isascii() and plain.count(" ") < 2):
+    if len(plain) < _FEWEST_LETTERS or (plain.isascii() and len(set(plain.split())) < 3):
         return False
     return all(_is_another_language(sample) for sample in (plain, paragraph.lower()))
 

@@ -12,6 +12,7 @@ LONGEST_MENTION = 50  # tokens on each side of the head
 _ARGUMENTS = frozenset({"nsubj", "nsubjpass", "dobj", "pobj", "poss", "dative", "attr", "appos"})
 _RELATIVES = frozenset({"WDT", "WP", "WP$", "EX"})
 _CONJUNCTS = ("conj", "cc", "preconj")
+_FAMILY = ("Son", "Sons", "Daughter", "Daughters", "Associates", "Co", "Co.")
 _BRACKETS = {")": "(", "]": "[", '"': '"'}
 
 
@@ -73,6 +74,21 @@ def head_of(parse: Parse, tokens: Span) -> int:
     tops = [t for t in words if parse.heads[t] == t or not start <= parse.heads[t] < end] or words
     nouns = [t for t in tops if parse.pos[t] in ("NOUN", "PROPN", "PRON")] or tops
     return min(nouns, key=lambda token: (depth_of(parse, token), -token))
+
+
+def may_be_a_firm(parse: Parse, mention: Mention) -> bool:
+    """Names joined as in "Marks & Spencer" or "Hale and Sons", however they were parsed."""
+    if parse.pos[mention.head] != "PROPN":
+        return False
+    words, head = parse.words, mention.head
+    if mention.kind != "list":
+        return head > mention.start and words[head - 1] == "&"
+    for last in parse.dependents(head, "conj"):
+        if words[last - 1] == "and" and words[last] in _FAMILY:
+            return True
+        if parse.pos[last] == "PROPN" and "&" in words[head:last]:
+            return True
+    return False
 
 
 def without_possessive_marker(parse: Parse, tokens: Span) -> Span:

@@ -62,3 +62,22 @@ def test_the_spacy_component_survives_merging_and_excerpts():
     nlp.add_pipe("merge_noun_chunks")
     (cluster,) = nlp("Ingrid lost her map.")._.kcoref_clusters
     assert [span.text for span in cluster] == ["Ingrid", "her map"]
+
+
+@pytest.mark.parametrize(
+    "firm", ["Barnes & Noble", "Ernst & Young", "Baker and Sons", "Harper & Daughters"]
+)
+def test_it_is_a_whole_firm_and_not_one_of_its_founders(bundled, firm):
+    (it,) = bundled.resolve(f"{firm} was founded in 1920. It moved to Leeds in 1950.").pronouns
+    assert [antecedent.text for antecedent in it.antecedents] == [firm]
+
+
+def test_people_joined_by_an_ampersand_stay_two(bundled):
+    he, they = bundled.resolve("Tom & Anna came late. He drove, and they got lost.").pronouns
+    assert [found.text for found in (*he.antecedents, *they.antecedents)] == ["Tom", "Tom & Anna"]
+
+
+@pytest.mark.parametrize("clause", ["who built the mill", "whose father built the mill"])
+def test_a_name_is_given_without_the_clause_after_its_comma(bundled, clause):
+    (she,) = bundled.resolve(f"Ruth Adler, {clause}, is well. She is ninety.").pronouns
+    assert [antecedent.text for antecedent in she.antecedents] == ["Ruth Adler"]

@@ -89,6 +89,8 @@ def test_a_paragraph_in_another_language_is_left_out(foreign):
     "text",
     [
         "He ate paella.",
+        "KNOCK--knock-knock, knock-knock.",
+        "RAT--tat-tat, RAT--tat-tat.",
         "José García met Zoë Müller in São Paulo.",
         "He ordered tacos, salsa, guacamole.",
         "ok thx lol, he is so funny",
