@@ -49,6 +49,7 @@ class Linker:
     ) -> None:
         self.entities, self.weigher = entities, weigher
         self.choices: dict[int, Choice] = {}  # by pronoun
+        self.shares: dict[int, Shares] = {}  # by anaphor, with a weigher
         self.couples: dict[int, Couple] = {}  # by each "they" that sums up several
         self.fixed: dict[int, FixedLink] = {}  # those that hold
         self.followers: set[int] = set()  # pronouns that a correction before them has moved
@@ -99,7 +100,8 @@ class Linker:
         self, anaphor: int, candidates: np.ndarray, own: np.ndarray
     ) -> tuple[Shares, float]:
         if self.weigher:
-            return self.weigher.shares(anaphor, candidates, own)
+            self.shares[anaphor], nothing = self.weigher.shares(anaphor, candidates, own)
+            return self.shares[anaphor], nothing
         return shares_of(candidates, own)
 
     def _link_pronoun(self, pronoun: int, candidates: np.ndarray, own: np.ndarray) -> None:

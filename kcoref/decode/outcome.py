@@ -39,7 +39,7 @@ class Outcome:
         self._linker, self._constraints, self._entities = linker, constraints, linker.entities
         self._parse = constraints.cast.parse if constraints else scores.parse
         self._spans = [self._parse.char_span(mention.span) for mention in scores.mentions]
-        self._names = Antecedents(scores, linker.entities)
+        self._names = Antecedents(scores, linker)
         self._summed = {self._entities.of(they): own for they, own in linker.couples.items()}
         self.answers = [self._answer(*item) for item in linker.choices.items()]
 
@@ -86,7 +86,8 @@ class Outcome:
         if couple and (pronoun in self._linker.couples or names.nearest(pronoun, pronoun) is None):
             members = list(couple.members)
             choice = Choice(members[0], couple.chance, couple.chance, True, {})
-        found = [names.nearest(member, pronoun) for member in members]
+        find = names.sure if len(members) == 1 else names.nearest
+        found = [find(member, pronoun) for member in members]
         is_corrected = pronoun in scores.fixed and scores.fixed[pronoun].is_correction
         kind = scores.mentions[members[0]].kind if members else "pronoun"
         # A name that a rule has found is surer than the links from it to the entity's other nouns.

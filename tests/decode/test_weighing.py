@@ -222,3 +222,18 @@ def test_the_texts_gender_for_a_name_outlasts_the_lexicons(decode):
 )
 def test_one_link_does_not_merge_two_who_have_their_own_names(decode, text, heads, sizes):
     assert list(map(len, decode(text, {heads: 99}, NEUTRAL).clusters)) == sizes
+
+
+@pytest.mark.parametrize(("odds", "expected"), [(1.5, "Ann"), (99, "The baker")])
+@pytest.mark.parametrize("rain", [0, 300])  # mentions before, to go round the table of chances
+def test_a_doubtfully_linked_noun_is_passed_over(decode, odds, expected, rain):
+    text = "Rain fell. " * rain + "Ann ran. The baker ate. She slept, and she snored."
+    links = {("baker", "Ann"): odds, ("She", "Ann"): 999, ("she", "She"): 999}
+    result = decode(text, links, NEUTRAL)
+    assert chains(result) == [["Ann", "The baker", "She", "she"]]
+    assert answers(result) == [[expected], [expected]]
+
+
+def test_a_pronoun_keeps_the_doubtfully_linked_noun_that_it_has_chosen(decode):
+    links = {("baker", "Ann"): 1.5, ("She", "baker"): 999}
+    assert answers(decode("Ann ran. The baker ate. She slept.", links, NEUTRAL)) == [["The baker"]]
