@@ -10,7 +10,7 @@ from kcoref.document import Document, Parse
 from kcoref.io.files import cache_folder, replacing
 from kcoref.text.parser import Parser
 
-_VERSION = 5  # raise it when the parser's output changes
+_VERSION = 6  # raise it when the parser's output changes
 _COLUMNS = ("words", "lemmas", "pos", "tags", "deps", "heads")
 _SPANS = ("offsets", "sentences", "entities")
 

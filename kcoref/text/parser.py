@@ -42,6 +42,11 @@ _UNREADABLE = {
 _LEVELLED = _QUOTES | _UNREADABLE
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")  # in text copied from a terminal
 _CUTS = (re.compile(r"(?s:.*)(?:[a-z][.!?][\"')]* |[。！？])"), re.compile(r"(?s:.*) "))
+# spaCy takes the end of "said I." for an initial, which would then be the narrator's name.
+_FINAL_I = re.compile(
+    r"\b((?:and|n?or|than|as|not|am|was|do|did|have|had|can|will|[a-z]+ould|said|[a-z]+ed) I)\."
+    r"(?!\w| [A-Z]\.)"
+)
 _LOADED: dict[tuple[str, bool], tuple["Pipeline", WordForms]] = {}
 _LOADING = Lock()
 
@@ -152,7 +157,7 @@ class Parser:
                     )
                     end = next((found.end() for found in cuts if found), end)
                 if passage := paragraph[start:end].strip():
-                    yield passage
+                    yield _FINAL_I.sub(r"\1 .", passage) if " I." in passage else passage
                 start = end
 
 

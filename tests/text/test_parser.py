@@ -103,3 +103,18 @@ def test_chinese_quotation_marks_do_not_stick_to_words():
     pytest.importorskip("spacy_pkuseg")
     words = Parser("zh").parse(Document("", "“小明来了。”王芳说。")).words
     assert [word for word in words if '"' in word] == ['"', '"']
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [
+        ('"Who?" said I. "Tell me."', "I"),
+        ("She is taller than I. Nobody minds.", "I"),
+        ("They hired I. M. Pei.", "I."),
+        ("It was written by John I. Smith.", "I."),
+    ],
+)
+def test_a_final_i_is_no_initial(parse, text, word):
+    parsed = parse(text)
+    assert word in parsed.words
+    assert [text[start:end] for start, end in parsed.offsets] == parsed.words
