@@ -18,7 +18,7 @@ def parsed_in_usual_case(
     """A first parse, in lower case, finds the names. Each parse has the text as it was written."""
     caseless = [_caseless(document.text) for document in documents]
     lowered = [_recased(d, spans, str.lower) for d, spans in zip(documents, caseless, strict=True)]
-    parses = parse_all(lowered)
+    parses = parse_all(list(map(_only, lowered, caseless)))
     again = [index for index, spans in enumerate(caseless) if spans]
     usual = [
         _recased(lowered[i], _capitals(parses[i], caseless[i], may_be_name), str.upper)
@@ -38,6 +38,16 @@ def _caseless(text: str) -> list[Span]:
         if (text[start:end].isupper() or (end - start == len(text) and text.islower()))
         and len(text[start:end].split(maxsplit=_FEWEST_WORDS)) >= _FEWEST_WORDS
     ]
+
+
+def _only(document: Document, spans: Sequence[Span]) -> Document:
+    """The rest blanked, so that one heading in capitals does not have a book parsed twice."""
+    if not spans or document.tokens:
+        return document
+    text = ""
+    for start, end in spans:
+        text += "\n" * (start - len(text)) + document.text[start:end]
+    return replace(document, text=text.ljust(len(document.text)))
 
 
 def _capitals(

@@ -25,9 +25,8 @@ class GenderSwapper:
     def __init__(self, lexicon: Lexicon, rare_names: float = 0.0) -> None:
         self._lexicon, self._rare_share = lexicon, rare_names
         self._common = _by_gender(lexicon.common_names.items())
-        self._rare = _by_gender(
-            pair for pair in lexicon.first_names.items() if lexicon.is_only_a_name(pair[0])
-        )
+        every = lexicon.first_names.items() if rare_names else ()
+        self._rare = _by_gender(pair for pair in every if lexicon.is_only_a_name(pair[0]))
 
     def swapped(self, parse: Parse, random: Random) -> Parse:
         is_rare = self._rare_share and random.random() < self._rare_share
