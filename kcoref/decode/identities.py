@@ -59,6 +59,8 @@ def _guesses_a_voice(resolution: Resolution, *linked: Span) -> bool:
         if end - start == 1 and (form := pronoun_form(parse, start)) and form.person < 3:
             voices[span] = form.person
         else:
-            is_greeted = not GREETINGS.isdisjoint(parse.lowered[max(0, start - 1) : start + 1])
+            opening = GREETINGS.intersection(parse.lowered[max(0, start - 1) : start + 1])
+            # A heading such as "Hello World" has no mark after it.
+            is_greeted = "dear" in opening or bool(opening and "PUNCT" in parse.pos[end : end + 1])
     is_known = not resolution.stated.isdisjoint(voices) or (is_greeted and 2 in voices.values())
     return len(voices) == 1 and not is_known

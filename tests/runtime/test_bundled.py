@@ -52,7 +52,7 @@ def test_an_apposition_is_two_mentions_of_one_entity_and_one_span_for_conll(bund
 def test_a_pronoun_with_stray_punctuation_names_nothing(bundled, text):
     result = bundled.resolve(f"{text} I went home, and my sister followed me.")
     assert not [name for names in answers(result) for name in names if name.startswith("I")]
-    assert "I." in [pronoun.text for pronoun in result.pronouns]
+    assert [pronoun.text for pronoun in result.pronouns].count("I") == 2
 
 
 def test_an_initial_is_no_pronoun(bundled):
