@@ -13,6 +13,7 @@ function(stage, data, runs, corpora)
   };
   local accurate = (import 'accurate.jsonnet') + shared;
   local student = resolver + shared + common.in_parts(900) + {
+    dataset_reader+: { type: 'kcoref.plugin.ranker_reader.ScoredReader', altered: 0.15 },
     validation_data_path: dev + inData(['gap/gap-validation.tsv']),
     model+: {
       encoder: runs + '/narrow',
@@ -47,7 +48,6 @@ function(stage, data, runs, corpora)
       train_data_path: made,
       model+: { dropout: 0.0, knowledge: [] },  // F_k passes no gradient to the encoder, so it can wait
       trainer+: { validation_metric: '-loss', learning_rate_scheduler+: { warmup_steps: 200 } },
-      dataset_reader+: { type: 'kcoref.plugin.ranker_reader.ScoredReader', altered: 0.15 },
     },
     student: student {
       train_data_path: public + inData(['winobias/dev_*']) + [resolver.train_data_path] + made,
@@ -57,8 +57,8 @@ function(stage, data, runs, corpora)
         optimizer+: {
           lr: 2e-3,  // for F_k, which is new
           parameter_groups: [
-            [['encoder\\.'], { lr: 4e-5 }],
-            [['mentions\\.|pairs\\.'], { lr: 4e-4 }],
+            [['encoder\\.'], { lr: 3e-5 }],
+            [['mentions\\.|pairs\\.'], { lr: 1e-4 }],
             [['weighers|knowledge\\.entity'], { lr: 2e-4 }],
           ],
         },

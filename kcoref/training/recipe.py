@@ -20,6 +20,7 @@ from kcoref.training.runs import (
 )
 
 STAGES = ("teacher", "narrow", "distil", "student", "adapter", "widen", "entities")
+_REHEARSED_SHARDS = 24  # of the teacher's scores, so that F_k meets more kinds of text
 
 
 @dataclass(frozen=True)
@@ -36,8 +37,9 @@ class Recipe:
     def run(self, teacher: Path, passages: int) -> Path:
         """Does whatever is unfinished, and gives the last stage's archive."""
         _check_corpora(self._config("student", self.data.written_texts()))
-        stages = {"student": self._config("student", self.data.for_student())}
         shards = self.data.shards(teacher, passages) if passages else {}
+        rehearsed = list(map(str, shards))[:_REHEARSED_SHARDS]
+        stages = {"student": self._config("student", self.data.for_student() + rehearsed)}
         if shards:
             first = self._config("distil", [*map(str, shards), *self.data.for_distilling()])
             student = starting_from(self.runs / "distil", stages["student"], but="knowledge")

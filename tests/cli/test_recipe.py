@@ -69,6 +69,7 @@ def test_the_recipe_ends_in_a_bundle_and_does_nothing_twice(recipe, tmp_path):
     read = json.loads((runs / "distil/config.json").read_text())["train_data_path"]
     assert read[0] == str(scores)
     assert read[-2:] == [str(passages), str(next(runs.glob("winogrande-*")))]
+    assert str(scores) in json.loads((runs / "student/config.json").read_text())["train_data_path"]
 
     taught, final = (torch.load(runs / stage / "best.th") for stage in ("distil", "student"))
     name = "network.stages.mentions.project.weight"
