@@ -1,6 +1,7 @@
 """After "Bob and Ann", a *they* is the two of them, and not Bob. After "Marks & Spencer", so is
 an *it*."""
 
+from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
@@ -21,7 +22,7 @@ def with_whole_coordinations(scores: Scores) -> Scores:
     }
     if not lists:
         return scores
-    wholes = {pronoun: np.full(len(mentions), -1) for pronoun in ("they", "it")}
+    wholes: dict[str, np.ndarray] = defaultdict(lambda: np.full(len(mentions), -1))  # by pronoun
     for index, mention in enumerate(mentions):
         first = mention.head
         while first not in lists and parse.deps[first] == "conj" and parse.heads[first] < first:

@@ -42,7 +42,7 @@ _UNREADABLE = {
 _LEVELLED = _QUOTES | _UNREADABLE
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")  # in text copied from a terminal
 _CUTS = (re.compile(r"(?s:.*)(?:[a-z][.!?][\"')]* |[。！？])"), re.compile(r"(?s:.*) "))
-# spaCy takes the end of "said I." for an initial, which would then be the narrator's name.
+# spaCy takes the end of "said I." for an initial, and may run it into the next sentence's name.
 _FINAL_I = re.compile(
     r"\b((?:and|n?or|than|as|not|am|was|do|did|have|had|can|will|[a-z]+ould|said|[a-z]+ed) I)\."
     r"(?!\w| [A-Z]\.)"
